@@ -1,0 +1,90 @@
+"""The Python API. It goes through the palace's keeper like any other caller, so it is safe beside them."""
+
+import functools
+import inspect
+import os
+import threading
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+
+from pydantic_core import to_jsonable_python
+
+from mempalace.palace.palace import Call
+from mempalace.server.link import stop_keeper
+from mempalace.server.session import ToolSession
+from mempalace.tools import Listing, diary, drawers, facts, navigation, overview, search
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def _method(
+    tool: Callable[Concatenate[Call, Parameters], Result],
+) -> Callable[Concatenate["Client", Parameters], Result]:
+    """A method with the tool's own arguments, result type and description."""
+    signature = inspect.signature(tool)
+
+    @functools.wraps(tool)
+    def method(self: "Client", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        arguments = signature.bind(self, *args, **kwargs).arguments
+        del arguments["call"]
+        return cast(Result, self.call(tool.__name__, **arguments))
+
+    return method
+
+
+class Client:
+    """Each tool is a method, and returns what the tool does. A failure raises `PalaceError`.
+
+    `agent` is the name that the journal records. Threads may share a client; their calls take turns.
+    """
+
+    def __init__(self, palace: str | os.PathLike[str] | None = None, agent: str | None = None) -> None:
+        self._session = ToolSession(palace, "python", agent)
+        self._turn = threading.Lock()
+
+    def call(self, tool: str, /, **arguments: Any) -> Any:
+        """Any tool by its name, with or without the prefix. Dates and paths may be given as objects."""
+        plain = {name: v if isinstance(v, str) else to_jsonable_python(v) for name, v in arguments.items()}
+        with self._turn:
+            result, *notes = self._session.call(tool, plain)
+        if isinstance(result, list):
+            result = Listing(result)
+            result.note = next(iter(notes), None)
+        return result
+
+    def close(self) -> None:
+        """Leaves the keeper running for other callers."""
+        with self._turn:
+            self._session.close()
+
+    def stop(self) -> bool:
+        """Stops the palace's keeper; the next call of any caller starts another. False if there was none."""
+        self.close()
+        return stop_keeper(self._session.palace)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    status = _method(overview.status)
+    get_aaak_spec = _method(overview.get_aaak_spec)
+    list_wings = _method(overview.list_wings)
+    list_rooms = _method(overview.list_rooms)
+    get_taxonomy = _method(overview.get_taxonomy)
+    search = _method(search.search)
+    check_duplicate = _method(drawers.check_duplicate)
+    add_drawer = _method(drawers.add_drawer)
+    delete_drawer = _method(drawers.delete_drawer)
+    kg_add = _method(facts.kg_add)
+    kg_query = _method(facts.kg_query)
+    kg_invalidate = _method(facts.kg_invalidate)
+    kg_timeline = _method(facts.kg_timeline)
+    kg_stats = _method(facts.kg_stats)
+    traverse = _method(navigation.traverse)
+    find_tunnels = _method(navigation.find_tunnels)
+    graph_stats = _method(navigation.graph_stats)
+    diary_write = _method(diary.diary_write)
+    diary_read = _method(diary.diary_read)

@@ -1,0 +1,23 @@
+"""The `mempalace` command: a client of the tools, with no rules of its own."""
+
+import io
+import sys
+
+from mempalace.cli import drawers, facts, setup
+from mempalace.cli.app import app
+from mempalace.cli.output import report
+from mempalace.core.errors import PalaceError
+
+__all__ = ["app", "drawers", "facts", "main", "setup"]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # What goes to a pipe or file is UTF-8 in any locale; a terminal gets what it can show.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="mempalace")
+    except PalaceError as error:
+        report(error)
+        sys.exit(1)

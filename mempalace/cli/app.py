@@ -1,0 +1,50 @@
+"""What all commands share: the application, its common options, and the way to call a tool."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Annotated, Any
+
+import typer
+
+from mempalace import __version__
+from mempalace.cli import output
+from mempalace.server.session import ToolSession
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Palace = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="The palace; default $MEMPALACE_PALACE_PATH, else ~/.mempalace/palace."),
+]
+AsJson = Annotated[bool, typer.Option("--json", callback=output.use_json, help="Print JSON, errors included.")]
+Wing = Annotated[str | None, typer.Option(help="Only this wing.")]
+Room = Annotated[str | None, typer.Option(help="Only this room.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"mempalace {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    palace: Palace = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Local, durable memory for AI agents and the engineers who work with them."""
+    if palace:
+        os.environ["MEMPALACE_PALACE_PATH"] = palace
+
+
+@contextmanager
+def connected(palace: str | None) -> Iterator[ToolSession]:
+    with closing(ToolSession(palace, "cli")) as session:
+        yield session
+
+
+def run(palace: str | None, tool: str, show: Callable[[Any], None], /, **arguments: object) -> None:
+    """Calls a tool and prints its result: as JSON if that was asked for, otherwise with `show`."""
+    with connected(palace) as session:
+        output.present(session.call(tool, arguments)[0], show)

@@ -1,0 +1,106 @@
+"""Commands for drawers and diaries."""
+
+import sys
+import textwrap
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import aaak
+from mempalace.cli.app import AsJson, Palace, Room, Wing, app, run
+from mempalace.cli.output import say, table
+from mempalace.core.errors import invalid
+from mempalace.core.limits import CONTENT_BYTES
+from mempalace.sources.text import read_text
+
+
+@app.command()
+def status(palace: Palace = None, as_json: AsJson = False) -> None:
+    """Show where the palace is and what it holds."""
+
+    def show(result: Any) -> None:
+        say(f"{result['palace_path']}: {result['total_drawers']} drawers, {result['pending']} not yet embedded", "bold")
+        say(f"keeper: version {result['server']['version']}, process {result['server']['pid']}")
+        for kind in ("wing", "room") if result["wings"] else ():
+            say()
+            table([kind, "drawers"], result[kind + "s"].items())
+
+    run(palace, "status", show)
+
+
+@app.command()
+def add(
+    wing: Annotated[str, typer.Option(help="Project, site or person.")],
+    room: Annotated[str, typer.Option(help="Topic.")],
+    text: Annotated[str | None, typer.Argument(help="The exact words; default: --file, else stdin.")] = None,
+    file: Annotated[Path | None, typer.Option(help="File this file's text, whole.")] = None,
+    source: Annotated[str | None, typer.Option(help="Where it came from; default: the file.")] = None,
+    occurred_at: Annotated[str | None, typer.Option(metavar="DATE", help="When it happened, if not now.")] = None,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """File a drawer."""
+    if (text is not None and file) or (text is None and not file and sys.stdin.isatty()):
+        raise invalid("One text is needed.", "Give it as an argument, or with --file, or on stdin.")
+    if text in (None, "-"):
+        text = read_text(file or Path("-"), 2 * CONTENT_BYTES)
+
+    def show(result: Any) -> None:
+        say(f"{'Already filed as' if result.get('reason') else 'Filed'} {result['drawer_id']}")
+        for match in result["similar"]:
+            say(f"similar: {match['id']} ({'; '.join(match['differs']) or 'says the same'})", "yellow")
+
+    source = source or (str(file.resolve()) if file and str(file) != "-" else None)
+    place = {"wing": wing, "room": room, "source_file": source, "added_by": "cli"}
+    run(palace, "add_drawer", show, content=text, occurred_at=occurred_at, **place)
+
+
+@app.command()
+def search(
+    query: Annotated[list[str], typer.Argument(help="A question, keywords or identifiers.")],
+    wing: Wing = None,
+    room: Room = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", "--results", help="How many drawers.")] = 5,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find drawers and diary entries."""
+    run(palace, "search", _show_hits, query=" ".join(query), wing=wing, room=room, limit=limit)
+
+
+@app.command()
+def diary(
+    agent: Annotated[str, typer.Argument(help="Whose diary.")],
+    entry: Annotated[str | None, typer.Argument(help="Write this entry, in place of reading.")] = None,
+    topic: Annotated[str | None, typer.Option(help="The topic of a new entry.")] = None,
+    last: Annotated[int, typer.Option("--last", "-n", help="How many entries to read.")] = 10,
+    offset: Annotated[int, typer.Option(help="Skip this many.")] = 0,
+    plain: Annotated[bool, typer.Option("--plain", help="Spell out AAAK in plain words.")] = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read an agent's diary, newest first, or write in it."""
+    if entry is not None:
+        written = {"agent_name": agent, "entry": entry, "topic": topic}
+        return run(palace, "diary_write", lambda result: say(f"Wrote {result['entry_id']}"), **written)
+    if topic:
+        raise invalid("--topic is for a new entry, and none was given.", "Give the entry, or leave --topic out.")
+
+    def show(result: Any) -> None:
+        words = aaak.expand if plain else str
+        rows = [(each["timestamp"], each["topic"], words(each["content"])) for each in result["entries"]]
+        return table(["when", "topic", "entry"], rows) if rows else say(f"{agent} has written no entries.")
+
+    return run(palace, "diary_read", show, agent_name=agent, last_n=last, offset=offset)
+
+
+def _show_hits(result: Any) -> None:
+    for number, hit in enumerate(result["results"], 1):
+        when = hit.get("occurred_at") or hit["filed_at"][:10]
+        copies = f"  (+{hit['copies']} identical)" if "copies" in hit else ""
+        say(f"{number}. {hit['wing']} / {hit['room']}  {when}  {hit['source_file'] or ''}{copies}".strip(), "bold")
+        say(textwrap.indent(hit["text"].strip("\n") + (" […]" if hit.get("truncated") else ""), "   "))
+        say(f"   {hit['drawer_id']}  similarity {hit['similarity']}\n", "dim")
+    if not result["results"]:
+        say("Nothing found.")

@@ -1,0 +1,70 @@
+"""Prints for people and for scripts. Stored text is never markup and never reaches a terminal as a control."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from mempalace.core.errors import PalaceError
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_wants_json = False
+
+
+def use_json(asked: bool) -> bool:
+    global _wants_json
+    _wants_json = asked
+    return asked
+
+
+def harmless(value: object) -> str:
+    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], str(value).replace("\r\n", "\n"))
+
+
+def say(text: object = "", style: str = "", to_stderr: bool = False) -> None:
+    Console(stderr=to_stderr, soft_wrap=True).print(Text(harmless(text), style))
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        drawn.add_column(Text(column), overflow="fold")
+    for row in rows:
+        drawn.add_row(*(Text("" if cell is None else harmless(cell)) for cell in row))
+    # In a pipe a row stays on one line, so that grep finds it whole.
+    Console(width=None if sys.stdout.isatty() else 4000).print(drawn)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def present(result: Any, show: Callable[[Any], None]) -> None:
+    if _wants_json:
+        return print_json(result)
+    show(result)
+    return remark_on(result)
+
+
+def remark_on(result: dict[str, Any]) -> None:
+    """What any result may say beside its subject. On stderr, so that a pipe gets only the subject."""
+    if result.get("suggestions"):
+        say(f"Did you mean: {', '.join(result['suggestions'])}?", "yellow", to_stderr=True)
+    if result.get("unmatched"):
+        say(f"Nothing in the palace mentions {', '.join(result['unmatched'])}.", "yellow", to_stderr=True)
+    for key in ("note", "degraded", "hint"):
+        if result.get(key):
+            say(result[key].replace("with offset", "with --offset"), "yellow", to_stderr=True)
+
+
+def report(error: PalaceError) -> None:
+    if _wants_json:
+        return print_json(error.as_result())
+    say(f"error: {error.message}", "red", to_stderr=True)
+    return remark_on(error.as_result())

@@ -1,0 +1,90 @@
+"""Commands that call any tool, connect an agent, and look after the keeper and the model."""
+
+import json
+import os
+import shlex
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mempalace.cli import output
+from mempalace.cli.app import AsJson, Palace, app, connected
+from mempalace.core.errors import invalid
+from mempalace.core.limits import MESSAGE_BYTES
+from mempalace.server.link import stop_keeper
+from mempalace.server.ownership import palace_path
+from mempalace.server.wire import PACKAGE
+from mempalace.sources.text import read_text
+
+
+class Host(StrEnum):
+    OPENCLAW = "openclaw"
+    CLAUDE_CODE = "claude-code"
+    MCP = "mcp"
+
+
+@app.command()
+def call(
+    tool: Annotated[str, typer.Argument(help="Its name, with or without mempalace_.")],
+    arguments: Annotated[str, typer.Argument(help="A JSON object, or - to read one from stdin.")] = "{}",
+    palace: Palace = None,
+    as_json: AsJson = True,
+) -> None:
+    """Call any tool, and print its JSON."""
+    try:
+        given = json.loads(read_text(Path("-"), MESSAGE_BYTES) if arguments == "-" else arguments)
+    except (ValueError, RecursionError) as error:
+        raise invalid(f"The arguments are not JSON: {error}.", """Quote them: '{"query": "…"}'.""") from error
+    if not isinstance(given, dict):
+        raise invalid("The arguments are not a JSON object.", """Write them as '{"query": "…"}'.""")
+    with connected(palace) as session:
+        result, *notes = session.call(tool, given)
+    output.print_json(result)
+    for note in notes:
+        output.remark_on(note)
+
+
+@app.command()
+def stop(palace: Palace = None, as_json: AsJson = False) -> None:
+    """Stop the palace's keeper, once it has finished its calls. The next call starts another."""
+    stopped = stop_keeper(palace_path(palace))
+    output.present({"stopped": stopped}, lambda _: output.say("Stopped." if stopped else "No keeper was running."))
+
+
+@app.command()
+def config(
+    host: Annotated[Host | None, typer.Argument(help="Print only this host's settings.")] = None,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the settings that connect OpenClaw, Claude Code or any MCP host to the palace."""
+    folder, script = palace_path(palace), os.path.join(PACKAGE, "mcp_server.py")
+    server = [sys.executable, "-u", script, "--palace", folder]
+    for_any_host = {"mcpServers": {"mempalace": {"command": server[0], "args": server[1:]}}}
+    variables = {"MEMPALACE_MCP_SCRIPT": script, "MEMPALACE_PALACE_PATH": folder}
+    settings = {
+        Host.OPENCLAW: (
+            "OpenClaw and NetClaw: put these in the agent's environment",
+            "\n".join(f"{name}={shlex.quote(value)}" for name, value in variables.items()),
+        ),
+        Host.CLAUDE_CODE: ("Claude Code: run this once", f"claude mcp add mempalace -- {shlex.join(server)}"),
+        Host.MCP: ("Any MCP host: add this to its settings", json.dumps(for_any_host, indent=2)),
+    }
+    if as_json:
+        output.print_json(variables if host is Host.OPENCLAW else for_any_host)
+    elif host:
+        print(settings[host][1])
+    else:
+        print("\n\n".join(f"# {title}\n{text}" for title, text in settings.values()))
+
+
+@app.command()
+def fetch_model() -> None:
+    """Download the default model now, in place of on first use. After that nothing uses the network."""
+    from mempalace.store.encoders import DEFAULT_MODEL, load_encoder
+
+    load_encoder(DEFAULT_MODEL)
+    output.say(f"The model {DEFAULT_MODEL} is ready.", to_stderr=True)

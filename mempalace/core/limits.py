@@ -1,0 +1,14 @@
+"""The stated limits on input and output."""
+
+CONTENT_BYTES = 2 * 1024 * 1024
+QUERY_CHARS = 10_000
+NAME_CHARS = 128
+ENTITY_CHARS = 1_000
+SOURCE_CHARS = 4_096
+PAGE_SIZE = 1_000
+WHOLE_TEXT_CHARS = 4_000
+"""A hit shows its whole drawer up to here, and past it the best passage."""
+EXCERPT_CHARS = 1_200
+MESSAGE_BYTES = 32 * 1024 * 1024
+"""Room for the largest content with every character escaped."""
+MESSAGE_DEPTH = 32

@@ -1,0 +1,45 @@
+"""When two spellings are the same name."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+
+from mempalace.core.identifiers import with_canonical_identifiers
+
+DIARY_WING_PREFIX = "wing_"
+DIARY_ROOM = "diary"
+DIARY_KIND = "diary"
+DEFAULT_KIND = "knowledge"
+
+_NAME_GAPS = re.compile(r"[\s_-]+")
+_ENTITY_GAPS = re.compile(r"[\s_]+")
+
+
+def fold(text: str) -> str:
+    """Text without its letter case and Unicode form."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
+def name_key(name: str) -> str:
+    """Identity of a wing, room or agent: `Core-DC` is `core_dc`, and `r1-1` is not `r11`."""
+    return _NAME_GAPS.sub(" ", fold(name)).strip() or name
+
+
+def predicate_key(predicate: str) -> str:
+    return _ENTITY_GAPS.sub("_", fold(predicate)).strip("_") or predicate
+
+
+def entity_key(entity: str) -> str:
+    """Identity of a subject or object: `R1 Gi0/1` is `r1_GigabitEthernet0/1`, and `-5` is not `5`."""
+    spaced = _ENTITY_GAPS.sub(" ", fold(entity)).strip()
+    return with_canonical_identifiers(spaced) or entity
+
+
+def near_names(wanted: str, known: Iterable[str], most: int = 5) -> list[str]:
+    """The known names that look most like one that was not found."""
+    ranked = process.extract(wanted, list(known), scorer=fuzz.WRatio, processor=name_key, limit=most, score_cutoff=60)
+    return [name for name, _, _ in ranked]

@@ -1,0 +1,144 @@
+"""The windows of time over which one triple holds, and what an add or an end does to them.
+
+Invariants:
+- A window holds from the first instant of its start up to, and not including, the first instant of its end.
+  With no start it reaches back for ever; with no end it is open.
+- A triple's windows never overlap. They may touch, and one may be empty.
+- A *firm* end was set by ending the fact. No add moves it.
+- Nothing here changes a window: an `Outcome` names the windows to replace and the one that replaces them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from mempalace.core.moments import Clock, Moment
+
+FAR_PAST = -(2**62)
+FAR_FUTURE = 2**62
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    start: Moment | None
+    end: Moment | None
+    firm: bool = False
+
+    @property
+    def begins(self) -> int:
+        return self.start.first if self.start else FAR_PAST
+
+    @property
+    def ends(self) -> int:
+        return self.end.first if self.end else FAR_FUTURE
+
+    def holds(self, instant: int) -> bool:
+        return self.begins <= instant < self.ends
+
+    def overlaps(self, other: "Window") -> bool:
+        return self.begins == other.begins or (self.begins < other.ends and other.begins < self.ends)
+
+    def __str__(self) -> str:
+        start = self.start.text if self.start else "an unknown start"
+        return f"from {start} to {self.end.text}" if self.end else f"from {start}, with no end"
+
+
+class Effect(Enum):
+    CREATED = auto()
+    REOPENED = auto()
+    WIDENED = auto()
+    ENDED = auto()
+    ALREADY_KNOWN = auto()
+    ALREADY_ENDED = auto()
+    NOT_YET_BEGUN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    effect: Effect
+    window: Window
+    """What stands afterwards."""
+    replaces: Sequence[Window] = ()
+
+    @property
+    def changed(self) -> bool:
+        return self.effect in (Effect.CREATED, Effect.REOPENED, Effect.WIDENED, Effect.ENDED)
+
+
+def add(windows: Sequence[Window], start: Moment | None, end: Moment | None, clock: Clock) -> Outcome:
+    """`windows` are in order of time."""
+    if start:
+        return _add_window(windows, Window(start, end))
+    return _add_end(windows, end, clock) if end else _add_undated(windows, clock)
+
+
+def end(windows: Sequence[Window], when: Moment, clock: Clock) -> Outcome:
+    """`windows` are in order of time, and there is at least one."""
+    begun_that_day = [w for w in windows if w.start and w.start.has_clock and when.covers(w.begins)]
+    same_end = next((window for window in windows if window.ends == when.first), None)
+    # An agent that ends a fact twice today means it twice. For another day it is a replayed call.
+    if when.is_day and begun_that_day and (when.covers(clock.now) or not same_end):
+        return _end_within_day(begun_that_day, when, clock)
+    if same_end:
+        return Outcome(Effect.ALREADY_ENDED, same_end)
+    begun = [window for window in windows if window.begins <= when.first]
+    return _close(begun[-1], when) if begun else Outcome(Effect.NOT_YET_BEGUN, windows[0])
+
+
+def standing(windows: Sequence[Window], instant: int) -> Window:
+    """The window to show a caller who spoke of this instant and changed nothing."""
+    return next((window for window in reversed(windows) if window.begins <= instant), windows[0])
+
+
+def _end_within_day(begun_that_day: Sequence[Window], day: Moment, clock: Clock) -> Outcome:
+    instant = clock.now if day.covers(clock.now) else day.last
+    window = standing(begun_that_day, instant)
+    return _close(window, clock.at(max(instant, window.begins)))
+
+
+def _close(window: Window, when: Moment) -> Outcome:
+    if window.ends <= when.first:
+        return Outcome(Effect.ALREADY_ENDED, window)
+    return Outcome(Effect.ENDED, Window(window.start, when, firm=True), [window])
+
+
+def _add_undated(windows: Sequence[Window], clock: Clock) -> Outcome:
+    if holding := next((window for window in windows if window.holds(clock.now)), None):
+        return Outcome(Effect.ALREADY_KNOWN, holding)
+    if any(window.ends <= clock.now for window in windows):
+        return replace(_join(windows, Window(clock.at(clock.now), None)), effect=Effect.REOPENED)
+    return _join(windows, Window(None, None))
+
+
+def _add_end(windows: Sequence[Window], when: Moment, clock: Clock) -> Outcome:
+    if windows:
+        outcome = end(windows, when, clock)
+        stays_ended = outcome.window.firm or outcome.window.ends >= when.first
+        if outcome.changed or (outcome.effect is Effect.ALREADY_ENDED and stays_ended):
+            return outcome
+    return _join(windows, Window(None, when))
+
+
+def _add_window(windows: Sequence[Window], new: Window) -> Outcome:
+    repeated = next((window for window in windows if window.begins == new.begins), None)
+    if repeated and not new.end:
+        return Outcome(Effect.ALREADY_KNOWN, repeated)
+    if repeated and not repeated.end:
+        return Outcome(Effect.ENDED, Window(repeated.start, new.end), [repeated])
+    return _join(windows, new)
+
+
+def _join(windows: Sequence[Window], new: Window) -> Outcome:
+    joined: list[Window] = []
+    for window in filter(new.overlaps, windows):
+        joined.append(window)
+        if window.firm:
+            break
+    if not joined:
+        return Outcome(Effect.CREATED, new)
+    first, last = joined[0], joined[-1]
+    start = new.start if new.begins < first.begins else first.start
+    union = replace(last, start=start) if last.firm or new.ends <= last.ends else Window(start, new.end)
+    if joined == [union]:
+        return Outcome(Effect.ALREADY_KNOWN, union)
+    return Outcome(Effect.WIDENED, union, joined)

@@ -1,0 +1,57 @@
+"""Serves a palace over MCP on stdin and stdout. Runs on any Python from 3.8, with no packages installed.
+
+usage: mempalace-mcp [--palace DIR] [--profile full]
+
+  --palace DIR    default: $MEMPALACE_PALACE_PATH, else ~/.mempalace/palace
+  --profile full  list every tool and argument, not only the 19; default: $MEMPALACE_PROFILE
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+if __name__ == "__main__" and not __package__:
+    # Run as a file, this folder leads the path, where our modules would shadow the standard library's.
+    _HERE = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [os.path.dirname(_HERE), *(path for path in sys.path if os.path.realpath(path) != _HERE)]
+
+from mempalace.core.errors import PalaceError, invalid
+from mempalace.server.front import Front
+from mempalace.server.session import Session
+
+
+def main() -> None:
+    if {"-h", "--help"} & set(sys.argv):
+        print(__doc__)
+        return
+    options, refusal = {}, None
+    try:
+        options = _options(sys.argv[1:])
+    except PalaceError as error:
+        refusal = error  # callers discard stderr, so it is told as each call's error
+    session = Session(options.get("--palace"), options.get("--profile") or os.environ.get("MEMPALACE_PROFILE"))
+    try:
+        # Streams of our own: under `python -u`, a write to sys.stdout.buffer may be cut short.
+        with open(0, "rb", closefd=False) as source, open(1, "wb", closefd=False) as sink:
+            Front(session, refusal).serve(source, sink)
+    except (BrokenPipeError, KeyboardInterrupt):
+        pass
+    finally:
+        session.close()
+
+
+def _options(words: list[str]) -> dict[str, str]:
+    """By hand, since importing argparse would be a tenth of a whole call."""
+    options, rest = {}, iter(words)
+    for word in rest:
+        name, has_value, value = word.partition("=")
+        value = value if has_value else next(rest, "")
+        if name not in ("--palace", "--profile") or not value:
+            raise invalid(f"The server was started with {word!r}.", "Its options are --palace DIR and --profile NAME.")
+        options[name] = value
+    return options
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the product does, in terms of drawers and facts. No SQL, and nothing of MCP."""

@@ -1,0 +1,1 @@
+"""The facts: what was true when, and when we learned of it."""

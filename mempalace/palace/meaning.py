@@ -1,0 +1,202 @@
+"""Search by meaning: embeds drawers, keeps Chroma in step with SQL, and finds what is nearest.
+
+A drawer goes from filed, to embedded (its vectors are in SQL), to indexed (Chroma has them too). A search
+compares the few that are embedded and not yet indexed by itself, so no caller waits for Chroma to write.
+"""
+
+import heapq
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import aaak
+from mempalace.core.errors import PalaceError
+from mempalace.core.names import DIARY_KIND
+from mempalace.core.passages import Span
+from mempalace.palace.loading import Slot
+from mempalace.palace.worker import Worker
+from mempalace.store import drawers, embeddings, keywords
+from mempalace.store.database import Database, Transaction
+from mempalace.store.drawers import Scope
+from mempalace.store.encoders import Encoder, Vectors, load_encoder
+from mempalace.store.settings import SettingsFile
+from mempalace.store.vectors import IndexFailure, Passage, VectorIndex
+
+COMPARED_DIRECTLY = 2_000
+"""Up to this many passages, comparing each is quicker than a filtered query of Chroma, and exact."""
+_WORTH_WAITING_FOR = 256
+_EMBED_BATCH = 32
+_CHROMA_BATCH = 1_024
+
+
+class Embedded(NamedTuple):
+    vectors: Vectors
+    fingerprint: str
+
+
+def plain_passages(content: str, spans: Sequence[Span], kind: str) -> list[str]:
+    """What is indexed of a drawer: its passages, and for a diary entry their plain words."""
+    passages = [content[start:end] for start, end in spans]
+    return [aaak.expand(passage) for passage in passages] if kind == DIARY_KIND else passages
+
+
+class MeaningIndex:
+    def __init__(self, database: Database, folder: Path, settings: SettingsFile) -> None:
+        self._database, self._settings = database, settings
+        self._encoders = Slot(self._adopt_model)
+        self._chroma = VectorIndex(folder)
+        self._chroma_lock = threading.RLock()
+        self._embedder = Worker("embedder", self._embed_some)
+        self._applier = Worker("chroma", self._apply_some, linger=0.05)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._embedder.is_busy or self._applier.is_busy
+
+    def resume(self) -> None:
+        """Takes up whatever a crash, a lost folder or a change of model left to do."""
+        with self._database.read() as tx:
+            stamp, model = embeddings.index_stamp(tx), embeddings.model_name(tx)
+        if model and model != self._settings.current().model:
+            self._encoders.start(self._settings.current().model)
+        if not embeddings.means_empty(stamp) and not self._chroma.is_sealed_with(stamp):
+            self._start_again()
+        self.wake()
+
+    def wake(self) -> None:
+        self._embedder.wake()
+        self._applier.wake()
+
+    def close(self) -> None:
+        self._embedder.stop(seconds=2)
+        self._applier.wait_until_idle(seconds=3)
+        if self._applier.stop(seconds=10):
+            self._chroma.close()
+
+    def encoder(self) -> Encoder:
+        return self._encoders.get(self._settings.current().model)
+
+    def embed(self, texts: Sequence[str]) -> Embedded:
+        self._encoders.start(self._settings.current().model)
+        if not self._chroma.is_open:
+            self._chroma.preload()  # beside the model: whoever embeds goes on to ask Chroma
+        encoder = self.encoder()
+        return Embedded(encoder.encode(texts), encoder.fingerprint)
+
+    def catch_up(self) -> None:
+        """Waits for a backlog that is nearly done."""
+        if self._embedder.is_busy:
+            with self._database.read() as tx:
+                waiting = embeddings.backlog(tx, "embed", _WORTH_WAITING_FOR + 1)
+            if 0 < waiting <= _WORTH_WAITING_FOR:
+                self._embedder.wait_until_idle(seconds=5)
+
+    def pending(self, tx: Transaction) -> int:
+        """How many drawers cannot yet be found by meaning."""
+        out_of_reach = embeddings.backlog(tx, "upsert", COMPARED_DIRECTLY + 1) > COMPARED_DIRECTLY
+        return embeddings.queued(tx, "embed") + (embeddings.queued(tx, "upsert") if out_of_reach else 0)
+
+    @property
+    def failure(self) -> str | None:
+        return self._embedder.failure or self._applier.failure
+
+    def nearest(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> list[int]:
+        """Drawers, nearest first. Some may have been deleted."""
+        try:
+            cosines = self._cosines(vector, fingerprint, scope, most)
+        except IndexFailure:
+            # The failure unsealed Chroma, so this time it starts afresh and SQL's vectors serve.
+            cosines = self._cosines(vector, fingerprint, scope, most)
+        return heapq.nlargest(most, cosines, key=cosines.__getitem__)
+
+    def _cosines(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> dict[int, float]:
+        if not self._chroma.is_open:
+            self._open_chroma(to_write=False)
+        with self._database.read() as tx:
+            if embeddings.model_fingerprint(tx) != fingerprint:
+                raise PalaceError("model_unavailable", "The palace's model has just changed.", "Call again.")
+            is_narrow = scope != Scope(scope.wing) and drawers.count(tx, scope) <= COMPARED_DIRECTLY
+            if is_narrow and (few := embeddings.few_in(tx, scope, COMPARED_DIRECTLY)) is not None:
+                return embeddings.nearest_among(tx, few, vector)
+            cosines = embeddings.nearest_among(tx, embeddings.awaiting_chroma(tx, scope, COMPARED_DIRECTLY), vector)
+            if embeddings.means_empty(embeddings.index_stamp(tx)):
+                return cosines
+            wings = drawers.wings_in_use(tx)
+        if not self._chroma.is_open:
+            self._open_chroma(to_write=False)
+        return dict(reversed(self._chroma.nearest(vector, wings, scope, most))) | cosines
+
+    def _adopt_model(self, name: str) -> Encoder:
+        encoder = load_encoder(name)
+        with self._database.read() as tx:
+            recorded = embeddings.model_name(tx), embeddings.model_fingerprint(tx)
+        if recorded != (name, encoder.fingerprint) and name == self._settings.current().model:
+            with self._chroma_lock, self._database.write() as tx:
+                embeddings.use_model(tx, name, encoder.fingerprint)
+        self._embedder.wake()
+        return encoder
+
+    def _embed_some(self) -> bool:
+        with self._database.read() as tx:
+            seqs = [task.seq for task in embeddings.next_tasks(tx, "embed", _EMBED_BATCH)]
+            texts = {
+                seq: plain_passages(drawer.content, keywords.spans(tx, seq), drawer.kind)
+                for seq, drawer in drawers.by_seq(tx, seqs).items()
+            }
+        if not texts:
+            return False
+        encoder = self.encoder()
+        vectors = encoder.encode([passage for passages in texts.values() for passage in passages])
+        with self._database.write() as tx:
+            for seq, passages in texts.items():
+                embeddings.save(tx, seq, vectors[: len(passages)], encoder.fingerprint)
+                vectors = vectors[len(passages) :]
+        self._applier.wake()
+        return True
+
+    def _apply_some(self) -> bool:
+        with self._database.read() as tx:
+            if not any(embeddings.backlog(tx, step, 1) for step in ("remove", "upsert")):
+                return False
+        with self._chroma_lock:
+            stamp = self._open_chroma(to_write=True)
+            with self._database.read() as tx:
+                removals = embeddings.next_tasks(tx, "remove", _CHROMA_BATCH)
+                upserts = embeddings.next_tasks(tx, "upsert", _CHROMA_BATCH)
+                passages = _passages(tx, [task.seq for task in upserts])
+            self._chroma.remove([(task.seq, task.wing, task.passages) for task in removals])
+            self._chroma.upsert(passages)
+            with self._database.write() as tx:
+                stamp = embeddings.finish(tx, removals + upserts, stamp)
+            self._chroma.seal(stamp)
+        return True
+
+    def _open_chroma(self, to_write: bool) -> str:
+        """Returns the stamp of what it holds. An index that is to be empty is only opened to write."""
+        with self._chroma_lock:
+            with self._database.read() as tx:
+                stamp = embeddings.index_stamp(tx)
+            if not self._chroma.is_sealed_with(stamp):
+                self._chroma.close()
+                stamp = stamp if embeddings.means_empty(stamp) else self._start_again()
+            is_empty = embeddings.means_empty(stamp)
+            if not self._chroma.is_open and (to_write or not is_empty):
+                self._chroma.open(stamp, is_empty)
+            return stamp
+
+    def _start_again(self) -> str:
+        with self._database.write() as tx:
+            embeddings.start_index_again(tx)
+            stamp = embeddings.index_stamp(tx)
+        self._applier.wake()
+        return stamp
+
+
+def _passages(tx: Transaction, seqs: Sequence[int]) -> list[Passage]:
+    vectors = embeddings.load(tx, seqs)
+    return [
+        Passage(drawer, number, drawer.content[start:end], vectors[seq][number])
+        for seq, drawer in drawers.by_seq(tx, seqs).items()
+        for number, (start, end) in enumerate(keywords.spans(tx, seq))
+    ]

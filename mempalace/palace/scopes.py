@@ -1,0 +1,43 @@
+"""From the filters that a caller names to the drawers that a read may see."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mempalace.core.moments import Clock
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Scope
+from mempalace.store.names import ROOMS, WINGS
+
+_NOWHERE = -1
+
+
+class Resolved(NamedTuple):
+    scope: Scope
+    wing: str | None
+    """As the palace spells it."""
+    suggestions: list[str] | None
+    """Near names, if the wing or room is unknown. The scope is then empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    wing: str | None = None
+    room: str | None = None
+    source_file: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+    def resolve(self, tx: Transaction, clock: Clock) -> Resolved:
+        since, until = clock.between(self.since, self.until)
+        wing = WINGS.find_in_use(tx, self.wing) if self.wing else None
+        room = ROOMS.find_in_use(tx, self.room) if self.room else None
+        unknown = [
+            (table, name)
+            for table, name, found in ((WINGS, self.wing, wing), (ROOMS, self.room, room))
+            if name and not found
+        ]
+        if unknown:
+            near = [name for table, wanted in unknown for name in table.near(tx, wanted)]
+            return Resolved(Scope(_NOWHERE, _NOWHERE), wing.name if wing else self.wing, near)
+        scope = Scope(wing.id if wing else None, room.id if room else None, self.source_file, since, until)
+        return Resolved(scope, wing.name if wing else None, None)

@@ -1,0 +1,141 @@
+"""Finds drawers: keywords, identifiers and meaning each bring candidates, and `core.ranking` orders them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from mempalace.core import ranking
+from mempalace.core.errors import PalaceError
+from mempalace.core.limits import EXCERPT_CHARS, WHOLE_TEXT_CHARS
+from mempalace.core.passages import Span, widened
+from mempalace.core.ranking import Candidate
+from mempalace.palace.meaning import Embedded
+from mempalace.palace.palace import Call
+from mempalace.palace.questions import Question, read_question
+from mempalace.palace.scopes import Filters
+from mempalace.store import candidates, drawers, embeddings, keywords
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Drawer, Scope
+
+_DEPTH = 50
+_DEEPEST = 12_800
+_LENDERS = 20
+
+
+class Hit(NamedTuple):
+    drawer: Drawer
+    spans: list[Span]
+    merit: Candidate
+    copies: int
+    """Other drawers in scope with the very same text."""
+
+
+@dataclass
+class Findings:
+    hits: list[Hit] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    suggestions: list[str] | None = None
+    degraded: str | None = None
+
+
+def search(call: Call, text: str, filters: Filters, limit: int) -> Findings:
+    with call.palace.drawers.read() as tx:
+        scope, _, suggestions = filters.resolve(tx, call.clock)
+        if suggestions is not None:
+            return Findings(suggestions=suggestions)
+        question = read_question(tx, text, call.clock)
+        in_scope = drawers.count(tx, Scope(scope.wing, scope.room))
+    findings = Findings(unmatched=question.unmatched)
+    if not in_scope:
+        return findings
+    embedded = None
+    try:
+        embedded = call.palace.meaning.embed([text])
+        call.palace.meaning.catch_up()
+    except PalaceError as error:
+        findings.degraded = keywords_only(error)
+    depth = max(_DEPTH, 2 * limit)
+    # Copies of one text, or passages of one long drawer, can fill a whole list of candidates.
+    while _look(call, question, embedded, scope, depth, limit, findings) and depth < _DEEPEST:
+        depth *= 4
+    return findings
+
+
+def excerpt(drawer: Drawer, spans: Sequence[Span], passage: int) -> str:
+    """The whole drawer, or of a long one this passage with what stands around it."""
+    if len(drawer.content) <= WHOLE_TEXT_CHARS:
+        return drawer.content
+    start, end = widened(spans, passage, EXCERPT_CHARS)
+    return drawer.content[start:end]
+
+
+def keywords_only(error: PalaceError) -> str:
+    return f"Only keywords were used. {error.message} {error.hint}"
+
+
+def still_indexing(call: Call, tx: Transaction) -> str | None:
+    if pending := call.palace.meaning.pending(tx):
+        cause = call.palace.meaning.failure or "They are being indexed."
+        return f"{pending} drawers can be found by keyword only. {cause}"
+    return None
+
+
+def _look(
+    call: Call, question: Question, embedded: Embedded | None, scope: Scope, depth: int, limit: int, into: Findings
+) -> bool:
+    """Fills in the hits. True if they are too few, and looking deeper could find more."""
+    scopes = [scope, *_named_times(question, scope)]
+    near: list[int] = []
+    if embedded:
+        try:
+            for each in scopes:
+                near += call.palace.meaning.nearest(embedded.vectors[0], embedded.fingerprint, each, depth)
+        except PalaceError as error:
+            into.degraded = keywords_only(error)
+    with call.palace.drawers.read() as tx:
+        is_comparable = embedded and embedded.fingerprint == embeddings.model_fingerprint(tx)
+        vector = embedded.vectors[0] if embedded and is_comparable else None
+        lists = [keywords.best_matches(tx, terms, scope, depth, need) for terms, need in question.lookups]
+        lists += [keywords.best_matches(tx, question.lookups[0][0], each, depth) for each in scopes[1:]]
+        weighed: dict[int, Candidate] = {}
+
+        def ranked_with(seqs: Iterable[int]) -> list[Candidate]:
+            for candidate in candidates.load(tx, list(set(seqs) - weighed.keys())[:30_000], scope, vector):
+                ranking.weigh(question.query, candidate)
+                weighed[candidate.seq] = candidate
+            return ranking.rank(question.query, list(weighed.values()))
+
+        ranked = ranked_with(near + [seq for found in lists for seq in found])
+        if lenders := [each.seq for each in ranked[:_LENDERS] if each.source]:
+            ranked = ranked_with(candidates.neighbours(tx, lenders, reach=max(ranking.NEIGHBOURS)))
+        into.hits = _hits(tx, ranked, scope, limit)
+        into.degraded = into.degraded or still_indexing(call, tx)
+        if len(into.hits) == limit:
+            return False
+        more_by_meaning = bool(near) and len(weighed) < drawers.count(tx, scope)
+        return more_by_meaning or any(len(found) == depth for found in lists)
+
+
+def _named_times(question: Question, scope: Scope) -> list[Scope]:
+    """The scope cut down to the latest periods that the query names, so that their drawers are candidates."""
+    moments = [moment for period in question.query.periods[:2] for moment in period.moments[-2:]]
+    return [
+        replace(
+            scope,
+            since=moment.first if scope.since is None else max(moment.first, scope.since),
+            until=moment.last if scope.until is None else min(moment.last, scope.until),
+        )
+        for moment in moments
+    ]
+
+
+def _hits(tx: Transaction, ranked: Sequence[Candidate], scope: Scope, limit: int) -> list[Hit]:
+    distinct: dict[str, Candidate] = {}
+    for candidate in ranked:
+        distinct.setdefault(candidate.text_hash, candidate)
+    best = list(distinct.values())[:limit]
+    found = drawers.by_seq(tx, [each.seq for each in best])
+    return [
+        Hit(found[each.seq], keywords.spans(tx, each.seq), each, candidates.copies(tx, each.text_hash, scope) - 1)
+        for each in best
+    ]

@@ -1,0 +1,95 @@
+"""The graph of wings and rooms. A room in several wings is a tunnel; rooms that share a wing are a hop apart."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import networkx as nx
+
+from mempalace.core.errors import PalaceError, quote
+from mempalace.core.names import name_key, near_names
+from mempalace.palace.palace import Call, Palace
+from mempalace.store import drawers, journal
+from mempalace.store.drawers import Shelf
+
+
+@dataclass(eq=False)
+class Room:
+    name: str
+    wings: list[str] = field(default_factory=list)
+    kinds: set[str] = field(default_factory=set)
+    drawers: int = 0
+    newest: int = -(2**62)
+
+
+class Step(NamedTuple):
+    room: Room
+    hop: int
+    via: list[str]
+
+
+class RoomGraph:
+    """Bipartite, wings (their names) to rooms, so a wing of n rooms costs n edges and not n squared."""
+
+    def __init__(self, shelves: list[Shelf]) -> None:
+        self._graph: nx.Graph[str | Room] = nx.Graph()
+        by_name: dict[str, Room] = {}
+        for shelf in shelves:
+            room = by_name.setdefault(shelf.room, Room(shelf.room))
+            if not self._graph.has_edge(shelf.wing, room):
+                self._graph.add_edge(shelf.wing, room)
+                room.wings.append(shelf.wing)
+            room.kinds.add(shelf.kind)
+            room.drawers += shelf.drawers
+            room.newest = max(room.newest, shelf.newest)
+        self.rooms = {name_key(name): room for name, room in by_name.items()}
+        self.rooms_per_wing = Counter(wing for room in self.rooms.values() for wing in room.wings)
+        self._wings = {name_key(wing): wing for wing in self.rooms_per_wing}
+
+    @property
+    def edges(self) -> int:
+        """Pairs of wings that are joined, counted once for each room that joins them."""
+        return sum(math.comb(len(room.wings), 2) for room in self.rooms.values())
+
+    def near_wings(self, wing: str) -> list[str] | None:
+        """None if the wing exists."""
+        return None if name_key(wing) in self._wings else near_names(wing, self._wings.values())
+
+    def tunnels(self, *wings: str) -> list[Room]:
+        """Those that reach all of these wings, fullest first."""
+        wanted = [self._wings.get(name_key(wing)) for wing in wings]
+        found = (room for room in self.rooms.values() if len(room.wings) > 1)
+        joining = (room for room in found if all(wing in room.wings for wing in wanted))
+        return sorted(joining, key=lambda room: (-room.drawers, room.name))
+
+    def walk(self, start_room: str, max_hops: int) -> list[Step]:
+        start = self.rooms.get(name_key(start_room))
+        if start is None:
+            raise PalaceError(
+                "not_found",
+                f"start_room {quote(start_room)} is not a room of this palace.",
+                "Take one of the suggestions, or see mempalace_list_rooms.",
+                suggestions=near_names(start_room, (room.name for room in self.rooms.values())),
+            )
+        distances = nx.single_source_shortest_path_length(self._graph, start, cutoff=2 * max_hops)
+        steps = [
+            Step(node, distance // 2, [wing for wing in node.wings if distances.get(wing) == distance - 1])
+            for node, distance in distances.items()
+            if isinstance(node, Room)
+        ]
+        return sorted(steps, key=lambda step: (step.hop, -step.room.drawers, step.room.name))
+
+
+_GRAPHS: WeakKeyDictionary[Palace, tuple[int, RoomGraph]] = WeakKeyDictionary()
+
+
+def room_graph(call: Call) -> RoomGraph:
+    """Built from the counts, never from the drawers, and again only after a write."""
+    with call.palace.drawers.read() as tx:
+        changed = journal.last_instant(tx)
+        known = _GRAPHS.get(call.palace)
+        if known is None or known[0] != changed:
+            known = _GRAPHS[call.palace] = changed, RoomGraph(drawers.shelves(tx))
+    return known[1]

@@ -1,0 +1,65 @@
+"""A background thread that works until nothing is left, and tries again after a failure."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from mempalace.core.errors import PalaceError
+
+_LONGEST_PAUSE = 60.0
+
+
+class Worker:
+    def __init__(self, name: str, step: Callable[[], bool], linger: float = 0) -> None:
+        """`step` returns False when it finds no work. `linger` lets work pile up into a batch."""
+        self.failure: str | None = None
+        self._step, self._linger = step, linger
+        self._changed = threading.Condition()
+        self._wanted = self._working = False
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
+        self._thread.start()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._wanted or self._working
+
+    def wake(self) -> None:
+        with self._changed:
+            self._wanted = True
+            self._changed.notify_all()
+
+    def wait_until_idle(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self.is_busy, seconds)
+
+    def stop(self, seconds: float) -> bool:
+        """False if its last step is still running after that long."""
+        self._stopping.set()
+        self.wake()
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        pause: float | None = None
+        while not self._stopping.is_set():
+            with self._changed:
+                self._changed.wait_for(lambda: self._wanted, pause)
+                self._wanted, self._working = False, True
+            self._stopping.wait(self._linger)
+            self.failure = self._work()
+            pause = min(2 * (pause or 1), _LONGEST_PAUSE) if self.failure else None
+            with self._changed:
+                self._working = False
+                self._changed.notify_all()
+
+    def _work(self) -> str | None:
+        try:
+            while not self._stopping.is_set() and self._step():
+                self.failure = None
+        except PalaceError as error:
+            return error.message
+        except Exception as error:  # the edge of the thread
+            logging.exception("%s failed", self._thread.name)
+            return f"Indexing failed with {type(error).__name__}; see keeper.log in the palace."
+        return None

@@ -1,0 +1,1 @@
+"""The processes. A thin front for each caller, and one keeper for each palace."""

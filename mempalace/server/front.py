@@ -1,0 +1,134 @@
+"""The MCP server that a caller starts: it frames stdio and relays to the keeper. Standard library only.
+
+Requests are relayed one at a time, so answers come in order and each is given before input's end is seen.
+"""
+
+from __future__ import annotations
+
+import json
+
+from mempalace import __version__
+from mempalace.core.errors import PalaceError
+from mempalace.core.limits import MESSAGE_BYTES, MESSAGE_DEPTH
+from mempalace.server.session import Session
+from mempalace.server.wire import encode, error_reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO
+
+    from mempalace.server.wire import Message
+
+PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
+HANDSHAKE_REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+_BATCH_REVISION = "2025-03-26"
+_HANDSHAKE_PATIENCE = 6.0
+"""The shim allows `initialize` 10 seconds."""
+
+
+class Front:
+    def __init__(self, session: Session, refusal: PalaceError | None = None) -> None:
+        """With `refusal`, no keeper is sought and each tool call fails with it."""
+        self._session, self._refusal = session, refusal
+        self._revision = ""
+
+    def serve(self, source: IO[bytes], sink: IO[bytes]) -> None:
+        while line := source.readline(MESSAGE_BYTES):
+            if len(line) == MESSAGE_BYTES and not line.endswith(b"\n"):
+                answer: object = self._too_large(line, source)
+            else:
+                answer = self._answer_line(line)
+            if answer:
+                sink.write(encode(answer))
+                sink.flush()
+
+    def _answer_line(self, line: bytes) -> object:
+        # Bytes that are not UTF-8 become lone surrogates, which a tool refuses by name.
+        text = line.decode(errors="surrogateescape").lstrip("\ufeff")
+        if not text.strip():
+            return None
+        try:
+            message = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            return error_reply(None, PARSE_ERROR, f"The line is not JSON that can be read: {error}.")
+        if message and isinstance(message, list) and self._revision == _BATCH_REVISION:
+            return list(filter(None, map(self._answer, message)))
+        return self._answer(message)
+
+    def _answer(self, message: object) -> Message | None:
+        if not isinstance(message, dict):
+            return error_reply(None, INVALID_REQUEST, "A message must be one JSON object.")
+        if "method" not in message and ("result" in message or "error" in message):
+            return None
+        if fault := _fault(message):
+            return error_reply(message["id"] if _has_valid_id(message) else None, INVALID_REQUEST, fault)
+        if "id" not in message:
+            self._session.notify(message)
+            if message["method"] == "notifications/initialized" and self._revision:
+                self._session.remember(message)
+            return None
+        is_handshake = message["method"] == "initialize"
+        try:
+            if self._refusal:
+                raise self._refusal
+            answer = self._session.request(message, *([_HANDSHAKE_PATIENCE] if is_handshake else []))
+        except PalaceError as error:
+            answer = _answer_alone(message, error)
+        if is_handshake and "result" in answer:
+            self._revision = answer["result"]["protocolVersion"]
+            self._session.remember(message)
+        return answer
+
+    def _too_large(self, head: bytes, source: IO[bytes]) -> Message:
+        import re
+
+        tail = head
+        while not tail.endswith(b"\n") and (more := source.readline(1 << 20)):
+            tail = tail[-200:] + more
+        message = f"The message is over the limit of {MESSAGE_BYTES >> 20} MB; a drawer's content may have 2 MB."
+        found = re.search(rb'[{,]\s*"id"\s*:\s*(-?\d{1,18}|"[\w.:-]*")', head[:200] + tail[-200:])
+        if found and b'"tools/call"' in head[:200] + tail[-200:]:
+            request = {"id": json.loads(found[1]), "method": "tools/call"}
+            return _answer_alone(request, PalaceError("too_large", message, "Split it into several calls."))
+        return error_reply(json.loads(found[1]) if found else None, INVALID_REQUEST, message)
+
+
+def _has_valid_id(message: Message) -> bool:
+    return type(message.get("id")) in (str, int)
+
+
+def _fault(message: Message) -> str | None:
+    if message.get("jsonrpc") != "2.0" or not isinstance(message.get("method"), str):
+        return 'A request needs "jsonrpc": "2.0" and a method.'
+    if "id" in message and not _has_valid_id(message):
+        return "An id is a string or a whole number."
+    if not isinstance(message.get("params", {}), (dict, type(None))):
+        return "params must be an object."
+    level: list[object] = [message]
+    for _ in range(MESSAGE_DEPTH):
+        inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, (dict, list)))
+        if not (level := [value for values in inside for value in values]):
+            return None
+    return f"The message is nested more than {MESSAGE_DEPTH} deep."
+
+
+def _answer_alone(request: Message, error: PalaceError) -> Message:
+    """Without a keeper the handshake still succeeds, so that the caller gets to see the cause."""
+    params = request.get("params") or {}
+    result: Message
+    if request["method"] == "initialize":
+        wanted = params.get("protocolVersion")
+        result = {
+            "protocolVersion": wanted if wanted in HANDSHAKE_REVISIONS else HANDSHAKE_REVISIONS[-1],
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "mempalace", "version": __version__},
+        }
+    elif request["method"] == "tools/call":
+        result = {"content": [{"type": "text", "text": encode(error.as_result()).decode().strip()}], "isError": True}
+        if "io.modelcontextprotocol/protocolVersion" in str(params.get("_meta")):
+            result["resultType"] = "complete"
+    elif request["method"] == "ping":
+        result = {}
+    else:
+        return error_reply(request["id"], INTERNAL_ERROR, f"{error.message} {error.hint}")
+    return {"jsonrpc": "2.0", "id": request["id"], "result": result}

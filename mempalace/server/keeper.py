@@ -1,0 +1,174 @@
+"""The one process that owns a palace. It holds the stores and the model, and serves every front.
+
+    SERVING ──▶ DRAINING ──▶ gone
+
+It starts to drain when it has been idle, when it is told to stop or meets newer code, and when its palace or
+socket has been deleted or replaced. From then on it begins no request, finishes those it has begun, tells
+each front that it is leaving, and closes the stores. The lock goes last, with the process.
+"""
+
+import asyncio
+import json
+import os
+import signal
+import socket
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+from mcp.shared.message import SessionMessage
+from mcp_types import INVALID_REQUEST, jsonrpc_message_adapter
+from pydantic import ValidationError
+
+from mempalace.core.errors import PalaceError
+from mempalace.core.limits import MESSAGE_BYTES
+from mempalace.palace.palace import Palace
+from mempalace.server import wire
+from mempalace.server.ownership import Lock
+from mempalace.server.protocol import Caller, mcp_server
+from mempalace.store.settings import Settings
+from mempalace.tools import TOOLS
+
+Receive = Callable[[], Awaitable[bytes]]
+Send = Callable[[bytes], Awaitable[None]]
+
+_WATCH_SECONDS = 0.25
+_SLOW_READER_SECONDS = 10
+
+
+class Keeper:
+    def __init__(self, lock: Lock, build: list[int]) -> None:
+        self._lock, self._build = lock, build
+        self._palace = Palace(Path(lock.palace))
+        self._wanted = self._palace.folder / wire.WANTED_FILE
+        self._draining = asyncio.Event()
+        self._running = 0
+        self._last_call = time.monotonic()
+
+    async def serve_socket(self, listener: socket.socket) -> None:
+        address = listener.getsockname()
+        fronts: set[asyncio.StreamWriter] = set()
+
+        async def attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+            async def send(line: bytes) -> None:
+                writer.write(line)
+                await writer.drain()
+
+            fronts.add(writer)
+            try:
+                if wire.is_same_user(writer.get_extra_info("socket")):
+                    with suppress(OSError):
+                        await self._converse(reader.readline, send)
+            finally:
+                fronts.discard(writer)
+                writer.close()
+
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, self._draining.set)
+        self._wanted.unlink(missing_ok=True)
+        # Escaping can make a front's line six times as long.
+        server = await asyncio.start_unix_server(attend, sock=listener, limit=6 * MESSAGE_BYTES, backlog=512)
+        while not self._draining.is_set() and not self._should_leave(address):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._draining.wait(), _WATCH_SECONDS)
+        self._draining.set()
+        server.close()
+        with suppress(FileNotFoundError):
+            os.unlink(address)
+        while self._running:
+            await asyncio.sleep(0.01)
+        for writer in fronts:
+            writer.write(wire.LEAVING)
+            writer.close()
+        if closing := [asyncio.ensure_future(writer.wait_closed()) for writer in fronts]:
+            await asyncio.wait(closing, timeout=_SLOW_READER_SECONDS)
+        self._close()
+
+    async def serve_pipes(self) -> None:
+        # Off the descriptor that libraries print to.
+        with open(os.dup(1), "wb") as sink:
+            os.dup2(2, 1)
+
+            async def send(line: bytes) -> None:
+                sink.write(line)
+                sink.flush()
+
+            with suppress(OSError):
+                await self._converse(lambda: asyncio.to_thread(sys.stdin.buffer.readline), send)
+            self._close()
+
+    def _close(self) -> None:
+        if self._is_in_place():  # or else closing would write into somebody else's files
+            self._palace.close()
+
+    def _is_in_place(self) -> bool:
+        return self._lock.is_in_place() and self._palace.is_in_place()
+
+    def _should_leave(self, address: str) -> bool:
+        if self._running or self._palace.is_busy:
+            self._last_call = time.monotonic()
+        try:
+            idle_seconds = self._palace.settings.current().idle_seconds
+        except PalaceError:
+            idle_seconds = Settings().idle_seconds
+        is_idle = time.monotonic() - self._last_call > idle_seconds
+        return is_idle or not self._is_in_place() or not os.path.exists(address) or os.path.exists(self._wanted)
+
+    def _is_leaving(self) -> bool:
+        if not self._is_in_place():
+            self._draining.set()
+        return self._draining.is_set()
+
+    async def _converse(self, receive: Receive, send: Send) -> None:
+        if not (line := await receive()).endswith(b"\n"):
+            return None
+        hello = json.loads(line)
+        if hello.get("stop") or hello["build"] > self._build:
+            self._draining.set()
+        if self._is_leaving():
+            return await send(wire.LEAVING)
+        try:
+            caller = Caller(hello.get("profile"), hello.get("agent"))
+        except PalaceError as error:
+            return await send(wire.encode(error.as_result()))
+        self._last_call = time.monotonic()
+        await send(wire.encode({"unrepeatable": [name for name, tool in TOOLS.items() if not tool.effect.repeatable]}))
+        return await self._relay(caller, receive, send)
+
+    async def _relay(self, caller: Caller, receive: Receive, send: Send) -> None:
+        to_sdk, sdk_input = anyio.create_memory_object_stream[SessionMessage | Exception](1)
+        sdk_output, from_sdk = anyio.create_memory_object_stream[SessionMessage](1)
+
+        async def answer(message: dict[str, Any]) -> dict[str, Any] | None:
+            try:
+                await to_sdk.send(SessionMessage(jsonrpc_message_adapter.validate_python(message)))
+            except ValidationError:
+                return wire.error_reply(message.get("id"), INVALID_REQUEST, "The message is not valid JSON-RPC.")
+            if "id" not in message:
+                return None
+            reply = (await from_sdk.receive()).message
+            return reply.model_dump(by_alias=True, exclude_unset=True)
+
+        server = mcp_server(self._palace, caller)
+        sdk = asyncio.create_task(server.run(sdk_input, sdk_output, server.create_initialization_options()))
+        try:
+            while (line := await receive()).endswith(b"\n"):
+                if self._is_leaving():
+                    return await send(wire.LEAVING)
+                message = json.loads(line)
+                self._running += 1
+                try:
+                    reply = await answer(message)
+                finally:
+                    self._running -= 1
+                    self._last_call = time.monotonic()
+                if reply and "id" in message:
+                    await send(wire.encode(reply))
+        finally:
+            to_sdk.close()
+            await sdk
+        return None

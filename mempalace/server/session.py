@@ -1,0 +1,106 @@
+"""One caller's MCP session with a palace. It outlives any one keeper. Standard library only."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from mempalace import __version__
+from mempalace.core.errors import PalaceError
+from mempalace.server.link import AnswerLost, Link, NotDelivered, open_link
+from mempalace.server.ownership import palace_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from mempalace.server.wire import Message
+
+_PATIENCE = 25.0
+_MOST_ATTEMPTS = 5
+
+
+class Session:
+    def __init__(
+        self, palace: str | os.PathLike[str] | None, profile: str | None = None, agent: str | None = None
+    ) -> None:
+        self.palace = palace_path(palace)
+        self._hello = {"profile": profile, "agent": agent or os.environ.get("MEMPALACE_AGENT")}
+        self._link: Link | None = None
+        self._handshake: list[Message] = []
+
+    def remember(self, message: Message) -> None:
+        """Keeps a message of the handshake, to say again to the next keeper."""
+        self._handshake = [message] if message["method"] == "initialize" else [*self._handshake[:1], message]
+
+    def notify(self, message: Message) -> None:
+        try:
+            if self._link:
+                self._link.tell(message)
+        except NotDelivered:
+            self.close()
+
+    def request(self, message: Message, patience: float = _PATIENCE) -> Message:
+        """`patience` bounds the wait for a keeper, not for its answer."""
+        losses = 0
+        for _ in range(_MOST_ATTEMPTS):
+            link = None
+            try:
+                link = self._linked(patience)
+                return link.ask(message)
+            except NotDelivered:
+                self.close()
+            except AnswerLost:
+                self.close()
+                losses += 1
+                if losses > 1 or (link and not _is_repeatable(message, link)):
+                    break
+            except BaseException:
+                self.close()  # or else the answer would be taken for that of the next request
+                raise
+        if not losses:
+            raise PalaceError("keeper_failed", "The palace's keeper keeps restarting.", "Nothing was changed.")
+        raise PalaceError(
+            "outcome_unknown",
+            "The palace's keeper stopped during the call, so whether it took effect is unknown.",
+            f"Read the palace to see before you repeat a write. The cause may be in {self.palace}/keeper.log.",
+        )
+
+    def close(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            link.close()
+
+    def _linked(self, patience: float) -> Link:
+        if self._link is None:
+            self._link = open_link(self.palace, self._hello, patience)
+            for message in self._handshake:
+                (self._link.ask if "id" in message else self._link.tell)(message)
+        return self._link
+
+
+class ToolSession(Session):
+    """A session of our own, for the CLI and the Python API."""
+
+    def __init__(self, palace: str | os.PathLike[str] | None, client: str, agent: str | None = None) -> None:
+        super().__init__(palace, agent=agent)
+        about = {"name": client, "version": __version__}
+        params = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": about}
+        self.remember({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params})
+        self.remember({"jsonrpc": "2.0", "method": "notifications/initialized"})
+
+    def call(self, tool: str, arguments: Mapping[str, object]) -> list[Any]:
+        """The tool's result, and after it any note on a bare list. `tool` may lack its prefix."""
+        params = {"name": "mempalace_" + tool.removeprefix("mempalace_"), "arguments": arguments}
+        answer = self.request({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+        if "error" in answer:
+            raise PalaceError("invalid_call", answer["error"]["message"], "Correct the call.")
+        blocks = [json.loads(block["text"]) for block in answer["result"]["content"]]
+        if answer["result"].get("isError"):
+            raise PalaceError.from_result(blocks[0])
+        return blocks
+
+
+def _is_repeatable(message: Message, link: Link) -> bool:
+    return message["method"] != "tools/call" or message["params"].get("name") not in link.welcome["unrepeatable"]

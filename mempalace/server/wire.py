@@ -1,0 +1,57 @@
+"""What a front and a keeper say to each other. Standard library only.
+
+A line of JSON a message. The front opens with a hello (its build and the caller's options), and the keeper
+welcomes it, refuses it, or says that it is leaving. Then come MCP messages, one request at a time. A keeper
+says that it is leaving only when it has begun no request of that front, so the request can be sent again.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+import struct
+import sys
+
+from mempalace import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Message = dict[str, Any]
+
+LEAVING = b'{"keeper": "leaving"}\n'
+WANTED_FILE = "keeper.wanted"
+"""A caller that cannot reach the socket creates this in the palace, and the keeper makes way."""
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+
+
+def encode(message: object) -> bytes:
+    # A lone surrogate comes out as the JSON escape that stands for it.
+    return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace") + b"\n"
+
+
+def error_reply(request_id: object, code: int, message: str) -> Message:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}
+
+
+def build() -> list[int]:
+    """Orders two copies of this code: by version, and within one by their newest file."""
+    newest, folders = 0, [PACKAGE]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if entry.name.endswith(".py"):
+                newest = max(newest, entry.stat().st_mtime_ns)
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return [*map(int, __version__.split(".")), newest]
+
+
+def is_same_user(connection: socket.socket) -> bool:
+    """Where the system does not tell, the socket's private folder is the only guard."""
+    if sys.platform != "linux":
+        return True
+    credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("iII"))
+    return struct.unpack("iII", credentials)[1] in (os.getuid(), 0)

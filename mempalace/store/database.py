@@ -1,0 +1,158 @@
+"""One SQLite file: transactions, migrations, and failures told in our own words."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from mempalace.core.errors import PalaceError
+
+Transaction = sqlite3.Connection
+
+
+class Database:
+    """Any number of readers, each on a snapshot, beside one writer at a time."""
+
+    def __init__(self, path: Path, migrations: Sequence[str]) -> None:
+        self.path = path
+        self._write_lock = threading.Lock()
+        self._idle: SimpleQueue[sqlite3.Connection] = SimpleQueue()
+        with self._explained("open"):
+            if not path.exists():
+                self._create(migrations)
+            self._upgrade(migrations)
+            self._seen = path.stat()
+
+    def is_in_place(self) -> bool:
+        """False once the file has been deleted, replaced or cut short behind our back."""
+        try:
+            now = self.path.stat()
+        except OSError:
+            return False
+        if not os.path.samestat(now, self._seen) or now.st_size < self._seen.st_size:
+            return False
+        self._seen = now
+        return True
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        with self._explained("read"), self._transaction("BEGIN") as tx:
+            yield tx
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """All of it is on disk when the block ends, or none of it."""
+        with self._write_lock, self._explained("write to"), self._transaction("BEGIN IMMEDIATE") as tx:
+            yield tx
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        if not self.is_in_place():
+            message = f"{self.path} was deleted or replaced while it was open."
+            raise PalaceError("palace_moved", message, "Nothing was changed. Call again.")
+        try:
+            connection = self._idle.get_nowait()
+        except Empty:
+            connection = _connect(self.path)
+        try:
+            connection.execute(begin)
+            yield connection
+            connection.commit()
+        finally:
+            connection.rollback()
+            self._idle.put(connection)
+
+    def _create(self, migrations: Sequence[str]) -> None:
+        # Built under another name, so that a file without a schema can only be a damaged one.
+        draft = self.path.with_suffix(".new")
+        for leftover in (draft, Path(f"{draft}-journal"), Path(f"{self.path}-wal"), Path(f"{self.path}-shm")):
+            leftover.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        with closing(_connect(draft)) as connection:
+            _migrate(connection, migrations, done=0)
+        os.replace(draft, self.path)
+
+    def _upgrade(self, migrations: Sequence[str]) -> None:
+        # SQLite would take an empty file for a new database, and discard the log beside it.
+        if self.path.stat().st_size == 0:
+            raise self._damaged("it is empty")
+        with closing(_connect(self.path)) as connection:
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            if version == 0:
+                raise self._damaged("it holds no palace")
+            if version > len(migrations):
+                raise PalaceError(
+                    "palace_too_new",
+                    f"{self.path} has storage format {version}; this release reads up to {len(migrations)}.",
+                    "Upgrade mempalace. The file was not changed.",
+                )
+            if self.path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0]:
+                raise self._damaged("its end is cut off")
+            connection.execute("PRAGMA journal_mode = WAL")
+            _migrate(connection, migrations, done=version)
+
+    @contextmanager
+    def _explained(self, operation: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damaged(str(error)) from error
+            if not isinstance(error, sqlite3.OperationalError) or code == sqlite3.SQLITE_ERROR:
+                raise
+            raise storage_failure(operation, self.path, error, full=code == sqlite3.SQLITE_FULL) from error
+        except OSError as error:
+            raise storage_failure(operation, self.path, error, full=False) from error
+
+    def _damaged(self, cause: str) -> PalaceError:
+        return PalaceError(
+            "palace_damaged",
+            f"{self.path} is damaged: {cause}.",
+            "Run `mempalace stop`, keep a copy of the folder, and restore this file from a backup. Without one, "
+            f"`sqlite3 {self.path.name} .recover` salvages what is left.",
+        )
+
+
+def storage_failure(operation: str, path: Path, cause: Exception, full: bool) -> PalaceError:
+    full = full or "No space left" in str(cause)
+    return PalaceError(
+        "disk_full" if full else "storage_failed",
+        f"Could not {operation} {path}: {'the disk is full' if full else cause}.",
+        "Nothing was changed. Check that the disk has free space and the folder is writable, then call again.",
+    )
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False, timeout=10
+    )
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA journal_size_limit = 16000000")
+    return connection
+
+
+def _migrate(connection: sqlite3.Connection, migrations: Sequence[str], done: int) -> None:
+    for version, script in enumerate(migrations[done:], done + 1):
+        connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {version}; COMMIT;")
+
+
+def marks(values: Sequence[object]) -> str:
+    """The placeholders of an IN list."""
+    return ",".join("?" * len(values))
+
+
+def get_meta(tx: Transaction, key: str) -> str:
+    row = tx.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def set_meta(tx: Transaction, key: str, value: str) -> None:
+    tx.execute("INSERT INTO meta VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value", (key, value))

@@ -1,0 +1,118 @@
+"""The models that turn text into vectors, and where their files come from."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mempalace.core.errors import PalaceError
+
+Vectors = NDArray[np.float32]
+
+DEFAULT_MODEL = "all-MiniLM-L6-v2"
+_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_ONNX_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MOST_TOKENS = 256
+
+# Both libraries report home unless told not to, and read this as they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+
+class Encoder(Protocol):
+    fingerprint: str
+    """Differs whenever the vectors would."""
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A row of length 1 for each text."""
+
+    def count_tokens(self, text: str) -> int: ...
+
+
+class OnnxEncoder:
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self.fingerprint = fingerprint_of([weights, tokenizer])
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        # One at a time: nothing is padded, and in an int8 model a text's vector would depend on its batch.
+        return np.stack([self._encode_one(text) for text in texts])
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def _encode_one(self, text: str) -> Vectors:
+        *tokens, closer = self._tokenizer.encode(text).ids
+        ids = np.array([[*tokens[: _MOST_TOKENS - 1], closer]], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
+
+
+def load_encoder(model: str) -> Encoder:
+    """`model` is the default's name, or a folder."""
+    with explained_loading(model):
+        folder = default_model_folder() if model == DEFAULT_MODEL else Path(model)
+        weights = _onnx_weights(folder)
+        if weights is None:
+            raise FileNotFoundError(f"{folder} holds no tokenizer.json with a model.onnx")
+        return OnnxEncoder(weights, folder / "tokenizer.json")
+
+
+def default_model_folder() -> Path:
+    """Downloads the default model if this machine lacks it. Otherwise the network is not touched."""
+    if named := os.environ.get("MEMPALACE_MODEL_DIR"):
+        return Path(named)
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    for name in (_ONNX_FILES[0], "tokenizer.json"):
+        cached = try_to_load_from_cache(_REPOSITORY, name, revision=_REVISION)
+        path = cached if isinstance(cached, str) else hf_hub_download(_REPOSITORY, name, revision=_REVISION)
+    return Path(path).parent
+
+
+@contextmanager
+def explained_loading(model: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
+        cause = " ".join(str(error).split())[:200].rstrip(".")
+        raise PalaceError(
+            "model_unavailable",
+            f"The model {model} could not be loaded: {cause}.",
+            "Run `mempalace fetch-model` with a network, or name a folder that holds it in MEMPALACE_MODEL_DIR.",
+        ) from error
+
+
+def fingerprint_of(files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:24]
+
+
+def _onnx_weights(folder: Path) -> Path | None:
+    """The ONNX file of a folder, if averaging its tokens is the way to use it."""
+    pooling = folder / "1_Pooling" / "config.json"
+    if pooling.is_file() and not json.loads(pooling.read_bytes()).get("pooling_mode_mean_tokens"):
+        return None
+    return next((folder / name for name in _ONNX_FILES if (folder / name).is_file()), None)

@@ -1,0 +1,125 @@
+"""The schema of each database, as an ordered list. A released migration is never edited: add another.
+
+Instants are microseconds since 1970 in UTC.
+"""
+
+_SHARED = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL,
+    detail TEXT NOT NULL  -- JSON; never a drawer's text
+);
+"""
+
+_DRAWERS_1 = r"""
+CREATE TABLE wings (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL);
+CREATE TABLE rooms (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL);
+
+-- Counts, kept in step with the drawers, so that no overview has to scan them.
+CREATE TABLE shelves (
+    wing INTEGER NOT NULL,
+    room INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    drawers INTEGER NOT NULL,
+    newest INTEGER NOT NULL,
+    PRIMARY KEY (wing, room, kind)
+);
+CREATE INDEX shelves_by_room ON shelves (room);
+
+CREATE TABLE drawers (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused: vectors are named after it
+    id TEXT NOT NULL UNIQUE,
+    wing INTEGER NOT NULL,
+    room INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    topic TEXT,
+    source_file TEXT,
+    position INTEGER,           -- among the drawers of its source in this wing
+    added_by TEXT NOT NULL,
+    filed INTEGER NOT NULL,
+    occurred_at TEXT,           -- as given
+    occurred INTEGER NOT NULL,  -- occurred_at, else filed
+    happened INTEGER NOT NULL,  -- occurred_at, else a date that heads the text, else filed
+    text_hash TEXT NOT NULL
+);
+CREATE INDEX drawers_by_place ON drawers (wing, room, occurred);
+CREATE INDEX drawers_by_room ON drawers (room);
+CREATE INDEX drawers_by_text ON drawers (text_hash);
+CREATE INDEX drawers_by_time ON drawers (happened);
+CREATE INDEX drawers_by_source ON drawers (source_file, wing, position) WHERE source_file IS NOT NULL;
+
+-- Apart from the drawers, whose rows stay small enough to filter quickly.
+CREATE TABLE contents (seq INTEGER PRIMARY KEY, content TEXT NOT NULL);
+
+CREATE TABLE keywords (
+    seq INTEGER PRIMARY KEY,
+    passage_ends TEXT NOT NULL,  -- JSON: where in the content each passage ends
+    terms TEXT NOT NULL          -- a line a passage, with a space on both sides of each term
+);
+CREATE VIRTUAL TABLE keyword_index USING fts5(
+    terms, content = keywords, content_rowid = seq, tokenize = "ascii tokenchars ':./-()'"
+);
+
+CREATE TABLE embeddings (seq INTEGER PRIMARY KEY, passages INTEGER NOT NULL, vectors BLOB NOT NULL);
+
+-- What Chroma has still to be told. A drawer goes from 'embed' to 'upsert'; a deleted one is 'remove'.
+CREATE TABLE index_queue (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    step TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    wing INTEGER NOT NULL,
+    passages INTEGER NOT NULL
+);
+CREATE INDEX index_queue_by_step ON index_queue (step, id);
+CREATE INDEX index_queue_by_drawer ON index_queue (seq)
+"""
+
+_FACTS_1 = """
+CREATE TABLE entities (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL);
+CREATE TABLE predicates (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    facts INTEGER NOT NULL DEFAULT 0,  -- believed now
+    closed INTEGER NOT NULL DEFAULT 0  -- of those, how many have an end
+);
+
+-- One version of one window of a triple. A row is never changed, except to say when it was replaced.
+CREATE TABLE statements (
+    id INTEGER PRIMARY KEY,
+    fact INTEGER NOT NULL,  -- the id of the fact's first statement
+    subject INTEGER NOT NULL,
+    predicate INTEGER NOT NULL,
+    object INTEGER NOT NULL,
+    valid_from TEXT,
+    valid_to TEXT,
+    begins INTEGER NOT NULL,
+    ends INTEGER NOT NULL,
+    firm INTEGER NOT NULL,
+    confidence REAL,
+    source_file TEXT,
+    source_drawer_id TEXT,
+    recorded INTEGER NOT NULL,
+    replaced INTEGER
+);
+CREATE INDEX statements_by_subject ON statements (subject, predicate, object);
+CREATE INDEX statements_by_object ON statements (object);
+CREATE INDEX statements_by_start ON statements (begins);
+CREATE INDEX statements_by_end ON statements (ends) WHERE valid_to IS NOT NULL;
+
+-- Each dated add and end that was accepted, so that a replay is known for one.
+CREATE TABLE dated_calls (
+    subject INTEGER NOT NULL,
+    predicate INTEGER NOT NULL,
+    object INTEGER NOT NULL,
+    dates TEXT NOT NULL,
+    PRIMARY KEY (subject, predicate, object, dates)
+) WITHOUT ROWID
+"""
+
+DRAWER_MIGRATIONS = [_SHARED + _DRAWERS_1]
+FACT_MIGRATIONS = [_SHARED + _FACTS_1]

@@ -1,0 +1,50 @@
+"""The four tables of names. Each maps a key to an id and keeps the first spelling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mempalace.core.names import entity_key, name_key, near_names, predicate_key
+from mempalace.store.database import Transaction
+
+
+class Named(NamedTuple):
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class NameTable:
+    table: str
+    key_of: Callable[[str], str]
+    in_use: str
+    """SQL that is true of a name worth suggesting."""
+
+    def find(self, tx: Transaction, name: str) -> Named | None:
+        row = tx.execute(f"SELECT id, name FROM {self.table} WHERE key = ?", (self.key_of(name),)).fetchone()
+        return Named(*row) if row else None
+
+    def find_in_use(self, tx: Transaction, name: str) -> Named | None:
+        select = f"SELECT id, name FROM {self.table} WHERE key = ? AND {self.in_use}"
+        row = tx.execute(select, (self.key_of(name),)).fetchone()
+        return Named(*row) if row else None
+
+    def ensure(self, tx: Transaction, name: str) -> Named:
+        if known := self.find(tx, name):
+            return known
+        insert = f"INSERT INTO {self.table} (key, name) VALUES (?, ?) RETURNING id"
+        return Named(tx.execute(insert, (self.key_of(name), name)).fetchone()[0], name)
+
+    def near(self, tx: Transaction, name: str) -> list[str]:
+        """Suggestions, from the names that sort nearest: all of them, unless there are many thousands."""
+        select = f"SELECT name FROM {self.table} WHERE {self.in_use} AND key"
+        key = (self.key_of(name),)
+        after = tx.execute(f"{select} >= ? ORDER BY key LIMIT 5000", key).fetchall()
+        before = tx.execute(f"{select} < ? ORDER BY key DESC LIMIT 5000", key).fetchall()
+        return near_names(name, (known for (known,) in after + before))
+
+
+WINGS = NameTable("wings", name_key, "EXISTS (SELECT 1 FROM shelves WHERE wing = wings.id)")
+ROOMS = NameTable("rooms", name_key, "EXISTS (SELECT 1 FROM shelves WHERE room = rooms.id)")
+ENTITIES = NameTable("entities", entity_key, "TRUE")
+PREDICATES = NameTable("predicates", predicate_key, "facts > 0")

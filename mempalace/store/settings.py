@@ -1,0 +1,74 @@
+"""palace.yaml, the settings of one palace. Every key is optional, and so is the file."""
+
+from datetime import tzinfo
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from mempalace.core.errors import PalaceError, quote
+from mempalace.store.encoders import DEFAULT_MODEL
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    timezone: str = "UTC"
+    model: str = DEFAULT_MODEL
+    idle_seconds: float = Field(default=900, ge=1)
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.timezone)
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, OSError, ValueError) as error:
+            raise ValueError("it should be a zone such as UTC or Europe/Berlin") from error
+        return name
+
+
+class SettingsFile:
+    """Read again whenever it changes, so that an edit needs no restart."""
+
+    def __init__(self, palace: Path) -> None:
+        self.path = palace / "palace.yaml"
+        self._last: tuple[bytes, Settings] = (b"", Settings())
+
+    def current(self) -> Settings:
+        try:
+            raw = self.path.read_bytes()
+        except FileNotFoundError:
+            raw = b""
+        except OSError as error:
+            raise self._invalid(str(error.strerror)) from error
+        if raw != self._last[0]:
+            self._last = (raw, self._parse(raw))
+        return self._last[1]
+
+    def _parse(self, raw: bytes) -> Settings:
+        try:
+            given = yaml.safe_load(raw) or {}
+        except (yaml.YAMLError, ValueError) as error:
+            raise self._invalid(" ".join(str(error).split())) from error
+        if not isinstance(given, dict):
+            raise self._invalid("it should hold lines like `timezone: Europe/Berlin`")
+        try:
+            settings = Settings.model_validate({key: value for key, value in given.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            key = ".".join(map(str, first["loc"]))
+            problem = "no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            raise self._invalid(f"{key}: {quote(first['input'])}: {problem.removeprefix('Value error, ')}") from error
+        if settings.model.startswith((".", "~")):
+            folder = self.path.parent / Path(settings.model).expanduser()
+            return settings.model_copy(update={"model": str(folder.resolve())})
+        return settings
+
+    def _invalid(self, cause: str) -> PalaceError:
+        hint = f"Correct the file; no restart is needed. The settings are {', '.join(Settings.model_fields)}."
+        return PalaceError("invalid_settings", f"{self.path} cannot be used: {cause}.", hint)

@@ -1,0 +1,125 @@
+"""The types of tools' arguments: what each accepts, and the sentence with which it refuses."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic_core import PydanticCustomError
+
+from mempalace.core import limits
+from mempalace.core.names import DIARY_WING_PREFIX, name_key
+
+EXTRA = object()
+"""Marks an argument that always works, and is listed only under a profile."""
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def doc(description: str) -> Any:
+    return Field(description=description)
+
+
+def refusal(problem: str, hint: str, code: str = "invalid_argument") -> PydanticCustomError:
+    """`problem` continues a sentence that starts with the argument's name and value."""
+    return PydanticCustomError("refused", "", {"problem": problem, "hint": hint, "code": code})
+
+
+def _text(value: object, most_chars: int) -> str:
+    if isinstance(value, float):
+        raise refusal("is a number with a fraction", "Put it in quotes: unquoted, 17.10 arrives as 17.1.")
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise refusal("is not text", "Send it as a string, in quotes.")
+    text = str(value)
+    if len(text) > most_chars:
+        problem = f"has {len(text):,} characters, and the limit is {most_chars:,}"
+        raise refusal(problem, "Send less.", "too_large")
+    if not text.strip():
+        raise refusal("is empty", "Give it some text.")
+    if found := _SURROGATE.search(text):
+        problem = f"holds a lone surrogate (U+{ord(found[0]):04X}) at position {found.start()}"
+        raise refusal(problem, "Send valid UTF-8: the text was cut inside a character, or is in another encoding.")
+    if "\0" in text:
+        raise refusal(f"holds a NUL character at position {text.index(chr(0))}", "Remove NULs; is it UTF-16?")
+    return text
+
+
+def _content(value: object) -> str:
+    if isinstance(value, str) and len(value.encode(errors="replace")) > limits.CONTENT_BYTES:
+        raise refusal("is over the limit of 2 MB", "Split it into several drawers.", "too_large")
+    return _text(value, limits.CONTENT_BYTES)
+
+
+def _name(value: object, most_chars: int = limits.NAME_CHARS) -> str:
+    name = _text(value, most_chars).strip()
+    if any(unicodedata.category(character) in ("Cc", "Zl", "Zp") for character in name):
+        raise refusal("holds a line break or control character", "A name is printable text on one line.")
+    return name
+
+
+def _wing(value: object) -> str:
+    """An agent's name may have the full length, and its wing has a prefix besides."""
+    is_an_agents = isinstance(value, str) and name_key(value[:6]).startswith(name_key(DIARY_WING_PREFIX) + " ")
+    return _name(value, limits.NAME_CHARS + (len(DIARY_WING_PREFIX) if is_an_agents else 0))
+
+
+def _line(most_chars: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: _text(value, most_chars).strip())
+
+
+def _number(value: object) -> float:
+    try:
+        number = float(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else math.nan
+    except (ValueError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise refusal("is not a number", "Send a number.")
+    return number
+
+
+def _whole(least: int, most: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        number = _number(value)
+        if not number.is_integer():
+            raise refusal("is not a whole number", "Send a whole number.")
+        if number < least:
+            raise refusal(f"is less than {least}", f"Send {least} or more.")
+        if number > most:
+            raise refusal(f"is over the limit of {most:,}", f"Send {most:,} or less.", "too_large")
+        return int(number)
+
+    return read
+
+
+def _fraction(value: object) -> float:
+    if not 0 <= (number := _number(value)) <= 1:
+        raise refusal("is not between 0 and 1", "Send a fraction such as 0.9.")
+    return number
+
+
+def _flag(value: object) -> bool:
+    if str(value).lower() not in ("true", "false", "1", "0"):
+        raise refusal("is neither true nor false", "Send true or false.")
+    return str(value).lower() in ("true", "1")
+
+
+Content = Annotated[str, BeforeValidator(_content)]
+Query = Annotated[str, BeforeValidator(lambda value: _text(value, limits.QUERY_CHARS))]
+Name = Annotated[str, BeforeValidator(_name)]
+Wing = Annotated[str, BeforeValidator(_wing)]
+Entity = Annotated[str, _line(limits.ENTITY_CHARS)]
+Id = Annotated[str, _line(limits.ENTITY_CHARS)]
+Source = Annotated[str, BeforeValidator(lambda value: _text(value, limits.SOURCE_CHARS))]
+Date = Annotated[str, _line(100)]
+Fraction = Annotated[float, BeforeValidator(_fraction)]
+Flag = Annotated[bool, BeforeValidator(_flag)]
+Limit = Annotated[
+    int,
+    BeforeValidator(_whole(1, limits.PAGE_SIZE)),
+    WithJsonSchema({"type": "integer", "minimum": 1, "maximum": limits.PAGE_SIZE}),
+]
+Count = Annotated[int, BeforeValidator(_whole(0, 10**9))]
+lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+"""For a choice of words, in any letter case."""

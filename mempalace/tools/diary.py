@@ -1,0 +1,79 @@
+"""Tools for an agent's diary."""
+
+from typing import Annotated, NotRequired, TypedDict
+
+from mempalace.palace import diary
+from mempalace.palace.palace import Call
+from mempalace.store.drawers import Drawer
+from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, doc
+from mempalace.tools.paging import Remarks, remarks
+from mempalace.tools.table import Effect, tool
+
+
+class Written(TypedDict):
+    success: bool
+    entry_id: str
+    agent: str
+    topic: str
+    timestamp: str
+    changed: NotRequired[bool]
+    reason: NotRequired[str]
+
+
+class Entry(TypedDict):
+    date: str
+    timestamp: str
+    topic: str
+    content: str
+
+
+class Diary(Remarks):
+    agent: str
+    entries: list[Entry]
+    total: int
+    showing: int
+
+
+@tool(Effect.APPENDS, core=True)
+def diary_write(
+    call: Call,
+    agent_name: Name,
+    entry: Annotated[Content, doc("In AAAK or plain words")],
+    topic: Name = "general",
+    occurred_at: Annotated[Date | None, doc("When it happened, if not now")] = None,
+) -> Written:
+    """Add to your own diary. Use at the end of a session: what you did, saw and learned."""
+    filed = diary.write(call, agent_name, entry, topic, call.clock.optional(occurred_at, "occurred_at"))
+    written: Written = {
+        "success": True,
+        "entry_id": filed.drawer.id,
+        "agent": diary.agent_of(filed.drawer.wing),
+        "topic": topic,
+        "timestamp": _entry(call, filed.drawer)["timestamp"],
+    }
+    if not filed.is_new:
+        written |= {"changed": False, "reason": "already_exists"}
+    return written
+
+
+@tool(Effect.READS, core=True)
+def diary_read(call: Call, agent_name: Name, last_n: Limit = 10, offset: Annotated[Count, EXTRA] = 0) -> Diary:
+    """An agent's latest diary entries, newest first. Use at the start of a session, to pick up the thread."""
+    found = diary.read(call, agent_name, last_n, offset)
+    return {
+        "agent": found.agent,
+        "entries": [_entry(call, drawer) for drawer in found.entries],
+        "total": found.total,
+        "showing": len(found.entries),
+        **remarks(found.total, offset + len(found.entries), None if found.total else found.suggestions),
+    }
+
+
+def _entry(call: Call, drawer: Drawer) -> Entry:
+    given = drawer.occurred_at
+    return {
+        "date": given if given and "T" not in given else call.clock.day_of(drawer.occurred),
+        "timestamp": given or call.clock.timestamp(drawer.occurred),
+        "topic": drawer.topic or "general",
+        "content": drawer.content,
+    }

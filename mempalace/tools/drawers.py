@@ -1,0 +1,114 @@
+"""Tools that file, compare and delete drawers."""
+
+from typing import Annotated, NotRequired, TypedDict
+
+from mempalace.palace import duplicates, filing
+from mempalace.palace.palace import Call
+from mempalace.tools.arguments import Content, Date, Fraction, Id, Name, Source, Wing, doc
+from mempalace.tools.table import Effect, tool
+
+_PREVIEW_CHARS = 200
+
+
+class Match(TypedDict):
+    id: str
+    wing: str
+    room: str
+    similarity: float | None
+    content: str
+    differs: list[str]
+    contains: NotRequired[bool]
+    truncated: NotRequired[bool]
+
+
+class Duplicates(TypedDict):
+    is_duplicate: bool
+    matches: list[Match]
+    degraded: NotRequired[str]
+
+
+class Added(TypedDict):
+    success: bool
+    drawer_id: str
+    wing: str
+    room: str
+    similar: list[Match]
+    changed: NotRequired[bool]
+    reason: NotRequired[str]
+    note: NotRequired[str]
+
+
+class Deleted(TypedDict):
+    success: bool
+    drawer_id: str
+
+
+@tool(Effect.READS, core=True)
+def check_duplicate(
+    call: Call,
+    content: Content,
+    threshold: Annotated[Fraction, doc("Least similarity of a match, 0 to 1")] = duplicates.SIMILAR,
+) -> Duplicates:
+    """Whether the palace already says this. Use before filing something that may be known. Each near match
+    lists what it differs in (this text / stored): identifiers, numbers, negation, opposites."""
+    verdict = duplicates.check(call, content, threshold)
+    result: Duplicates = {"is_duplicate": verdict.is_duplicate, "matches": [_match(m) for m in verdict.matches]}
+    if verdict.degraded:
+        result["degraded"] = verdict.degraded
+    return result
+
+
+@tool(Effect.ADDS, core=True)
+def add_drawer(
+    call: Call,
+    wing: Annotated[Wing, doc("Project, site or person")],
+    room: Annotated[Name, doc("Topic")],
+    content: Annotated[Content, doc("The exact words, not a summary")],
+    source_file: Annotated[Source | None, doc("Where it came from")] = None,
+    added_by: Name = "mcp",
+    occurred_at: Annotated[Date | None, doc("When it happened, if not now")] = None,
+) -> Added:
+    """File text verbatim. Use after a decision, change or finding, and include the reason. Safe to retry;
+    near matches are reported under `similar`."""
+    occurred = call.clock.optional(occurred_at, "occurred_at")
+    (filed,) = filing.file_drawers(call, [filing.NewDrawer(wing, room, content, added_by, source_file, occurred)])
+    similar = duplicates.similar_to(call, filed) if filed.is_new else []
+    added: Added = {
+        "success": True,
+        "drawer_id": filed.drawer.id,
+        "wing": filed.drawer.wing,
+        "room": filed.drawer.room,
+        "similar": [_match(match, _PREVIEW_CHARS) for match in similar[:3]],
+    }
+    if not filed.is_new:
+        added |= {"changed": False, "reason": "already_exists"}
+    elif not filed.embedded:
+        added["note"] = "Kept, and found by keyword. It is not yet embedded, so only exact copies were looked for."
+    return added
+
+
+@tool(Effect.REMOVES, core=True)
+def delete_drawer(call: Call, drawer_id: Id) -> Deleted:
+    """Delete a drawer or diary entry for good. Use for something filed by mistake, not for something outdated."""
+    filing.delete_drawer(call, drawer_id)
+    return {"success": True, "drawer_id": drawer_id}
+
+
+def shown_similarity(cosine: float | None) -> float | None:
+    return None if cosine is None else round(min(max(cosine, 0.0), 1.0), 3)
+
+
+def _match(found: duplicates.Match, most_chars: int | None = None) -> Match:
+    match: Match = {
+        "id": found.drawer.id,
+        "wing": found.drawer.wing,
+        "room": found.drawer.room,
+        "similarity": shown_similarity(found.similarity),
+        "content": found.text[:most_chars],
+        "differs": found.differs,
+    }
+    if found.holds_it:
+        match["contains"] = True
+    if len(match["content"]) < len(found.drawer.content):
+        match["truncated"] = True
+    return match

@@ -1,0 +1,115 @@
+"""Tools that walk the graph of wings and rooms."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict, TypeVar
+
+from mempalace.core.limits import PAGE_SIZE
+from mempalace.palace.palace import Call
+from mempalace.tools.arguments import EXTRA, Count, Limit, Name, Wing
+from mempalace.tools.paging import remarks
+from mempalace.tools.table import Effect, Listing, tool
+
+if TYPE_CHECKING:
+    from mempalace.palace.tunnels import Room, RoomGraph
+
+Item = TypeVar("Item")
+_TOP_TUNNELS = 10
+
+
+class Place(TypedDict):
+    room: str
+    wings: list[str]
+    count: int
+
+
+class Reached(Place):
+    halls: list[str]
+    hop: int
+    connected_via: list[str]
+
+
+class Tunnel(Place):
+    halls: list[str]
+    recent: str
+
+
+class GraphStats(TypedDict):
+    total_rooms: int
+    tunnel_rooms: int
+    total_edges: int
+    rooms_per_wing: dict[str, int]
+    top_tunnels: list[Place]
+    truncated: NotRequired[bool]
+    hint: NotRequired[str]
+
+
+@tool(Effect.READS, core=True)
+def traverse(
+    call: Call,
+    start_room: Name,
+    max_hops: Count = 2,
+    limit: Annotated[Limit, EXTRA] = PAGE_SIZE,
+    offset: Annotated[Count, EXTRA] = 0,
+) -> Listing[Reached]:
+    """Walk from a room to the rooms that share a wing with it, and onward. Use to discover related topics."""
+    steps = _graph(call).walk(start_room, max_hops)
+    reached: list[Reached] = [
+        {**_place(room), "halls": sorted(room.kinds), "hop": hop, "connected_via": via}
+        for room, hop, via in steps[offset : offset + limit]
+    ]
+    return _listing(reached, len(steps), offset)
+
+
+@tool(Effect.READS, core=True)
+def find_tunnels(
+    call: Call,
+    wing_a: Wing | None = None,
+    wing_b: Wing | None = None,
+    limit: Annotated[Limit, EXTRA] = PAGE_SIZE,
+    offset: Annotated[Count, EXTRA] = 0,
+) -> Listing[Tunnel]:
+    """Rooms that occur in several wings, or in these. Use to see which topics two sites or projects share."""
+    graph, wings = _graph(call), [wing for wing in (wing_a, wing_b) if wing]
+    rooms = graph.tunnels(*wings)
+    tunnels: list[Tunnel] = [
+        {**_place(room), "halls": sorted(room.kinds), "recent": call.clock.day_of(room.newest)}
+        for room in rooms[offset : offset + limit]
+    ]
+    listing = _listing(tunnels, len(rooms), offset)
+    if unknown := {wing: near for wing in wings if (near := graph.near_wings(wing)) is not None}:
+        suggestions = [name for near in unknown.values() for name in near]
+        listing.note = {"unknown_wings": list(unknown), "suggestions": suggestions}
+    return listing
+
+
+@tool(Effect.READS, core=True)
+def graph_stats(call: Call) -> GraphStats:
+    """Counts of rooms and tunnels, and the widest tunnels. Use to see how connected the palace is."""
+    graph = _graph(call)
+    tunnels = sorted(graph.tunnels(), key=lambda room: -len(room.wings))
+    stats: GraphStats = {
+        "total_rooms": len(graph.rooms),
+        "tunnel_rooms": len(tunnels),
+        "total_edges": graph.edges,
+        "rooms_per_wing": dict(graph.rooms_per_wing),
+        "top_tunnels": [_place(room) for room in tunnels[:_TOP_TUNNELS]],
+    }
+    if len(tunnels) > _TOP_TUNNELS:
+        stats |= {"truncated": True, "hint": "mempalace_find_tunnels lists every tunnel."}
+    return stats
+
+
+def _graph(call: Call) -> "RoomGraph":
+    from mempalace.palace.tunnels import room_graph  # networkx would add 0.15 s to every cold start
+
+    return room_graph(call)
+
+
+def _place(room: "Room") -> Place:
+    return {"room": room.name, "wings": room.wings, "count": room.drawers}
+
+
+def _listing(items: Sequence[Item], total: int, offset: int) -> Listing[Item]:
+    listing = Listing(items)
+    listing.note = dict(remarks(total, offset + len(items))) or None
+    return listing
