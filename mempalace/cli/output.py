@@ -38,7 +38,10 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         drawn.add_row(*(Text("" if cell is None else harmless(cell)) for cell in row))
     # In a pipe a row stays on one line, so that grep finds it whole.
-    Console(width=None if sys.stdout.isatty() else 4000).print(drawn)
+    console = Console(width=None if sys.stdout.isatty() else 4000)
+    with console.capture() as captured:
+        console.print(drawn)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def print_json(value: object) -> None:

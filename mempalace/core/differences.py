@@ -191,7 +191,7 @@ def _keeps_sense(before: str, part: str, after: str) -> bool:
 
 def _cuts_a_word(before: str, part: str, after: str) -> bool:
     """Only a long excerpt may stop in the middle of a word, and only of one made of plain letters."""
-    if re.search(r"\w[-./:]?$|-$", before[-2:]) and part[0].isalnum():
+    if re.search(r"(?:\w[-./:]?|-)\Z", before[-2:]) and part[0].isalnum():
         return True
     if not re.match(r"\w[-./:]?\w|\w[-./:]\w", part[-1] + after[:2]) and not re.match(
         r"\w[-./:]\w", part[-2:] + after[:1]

@@ -41,5 +41,5 @@ def entity_key(entity: str) -> str:
 
 def near_names(wanted: str, known: Iterable[str], most: int = 5) -> list[str]:
     """The known names that look most like one that was not found."""
-    ranked = process.extract(wanted, list(known), scorer=fuzz.WRatio, processor=name_key, limit=most, score_cutoff=60)
+    ranked = process.extract(wanted, list(known), scorer=fuzz.WRatio, processor=name_key, limit=most, score_cutoff=65)
     return [name for name, _, _ in ranked]

@@ -1,8 +1,8 @@
 """Whether the palace already says something, and how its near matches differ."""
 
-import os.path
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from mempalace.core.differences import contains, differences
@@ -149,6 +149,6 @@ def _differences(new: str, stored: str, spans: Sequence[Span], cosines: Vectors,
 def _without_common_lines(new: str, stored: str) -> tuple[str, str]:
     ours, theirs = new.splitlines(), stored.splitlines()
     for _ in ("head", "tail"):
-        common = len(os.path.commonprefix([ours, theirs]))
+        common = sum(takewhile(bool, map(str.__eq__, ours, theirs)))
         ours, theirs = ours[common:][::-1], theirs[common:][::-1]
     return "\n".join(ours), "\n".join(theirs)

@@ -101,8 +101,8 @@ def _drawer(tx: Transaction, call: Call, new: NewDrawer) -> Drawer:
     filed = journal.next_instant(tx, call.clock.now)
     happened = new.occurred or heading_date(new.content, call.clock)
     content_hash = text_hash(new.content)
-    identity = [name_key(new.wing), name_key(new.room), content_hash, new.source_file]
-    identity.append(str(filed) if new.kind == DIARY_KIND else new.occurred and str(new.occurred.first))
+    when = filed if new.kind == DIARY_KIND else new.occurred.first if new.occurred else None
+    identity = [name_key(new.wing), name_key(new.room), content_hash, new.source_file, when]
     place = f"diary_{wing.name}" if new.kind == DIARY_KIND else f"drawer_{wing.name}_{room.name}"
     return Drawer(
         seq=0,

@@ -46,7 +46,7 @@ def build() -> list[int]:
                 newest = max(newest, entry.stat().st_mtime_ns)
             elif entry.name != "__pycache__" and entry.is_dir():
                 folders.append(entry.path)
-    return [*map(int, __version__.split(".")), newest]
+    return [*(int(part) for part in __version__.split(".") if part.isdigit()), newest]
 
 
 def is_same_user(connection: socket.socket) -> bool:

@@ -79,7 +79,7 @@ class VectorIndex:
 
     def open(self, stamp: str, empty: bool) -> None:
         """Opens the folder, or with `empty` a new one in its place."""
-        import chromadb
+        import chromadb.config
 
         _raise_open_file_limit()
         with self._chroma():
@@ -88,7 +88,7 @@ class VectorIndex:
                 shutil.rmtree(self._folder, ignore_errors=True)
                 self._folder.mkdir(mode=0o700)
             self._seal.unlink(missing_ok=True)
-            settings = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+            settings = chromadb.config.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
             self._client = chromadb.PersistentClient(self._folder, settings)
             for listed in self._client.list_collections():
                 # Reading a vector loads the collection now, while the seal is off.

@@ -32,6 +32,7 @@ class Outcome(TypedDict):
     fact: str
     changed: bool
     current: bool
+    reopened: NotRequired[bool]
     note: NotRequired[str]
 
 
@@ -39,7 +40,6 @@ class FactAdded(Outcome):
     triple_id: str
     valid_from: str | None
     valid_to: str | None
-    reopened: NotRequired[bool]
 
 
 class FactEnded(Outcome):
@@ -91,15 +91,12 @@ def kg_add(
     drawer_id = _either(source_drawer_id=source_drawer_id, source_closet=source_closet)
     with editing(call) as editor:
         change = editor.add(Claim(subject, predicate, object), start, end, Evidence(confidence, source_file, drawer_id))
-    added: FactAdded = {
+    return {
         **_outcome(call, change),
         "triple_id": views.fact_id(change.statement),
         "valid_from": change.statement.valid_from,
         "valid_to": change.statement.valid_to,
     }
-    if change.reopened:
-        added["reopened"] = True
-    return added
 
 
 @tool(Effect.READS, core=True)
@@ -125,8 +122,8 @@ def kg_query(
         "as_of": moment.text if moment else None,
         "count": len(found.page.statements),
         "facts": [seen_from_entity(statement) for statement in found.page.statements],
-        **remarks(max(found.page.total, found.ended_then.total), offset + limit, found.suggestions),
     }
+    result.update(remarks(max(found.page.total, found.ended_then.total), offset + limit, found.suggestions))
     if found.ended_then.statements:
         result["ended_that_day"] = [seen_from_entity(statement) for statement in found.ended_then.statements]
     return result
@@ -210,6 +207,8 @@ def _outcome(call: Call, change: Change) -> Outcome:
         "changed": change.changed,
         "current": change.statement.window.holds(call.clock.now),
     }
+    if change.reopened:
+        outcome["reopened"] = True
     if change.notes:
         outcome["note"] = " ".join(change.notes)
     return outcome

@@ -47,8 +47,8 @@ def search(
         "query": query,
         "filters": {"wing": wing, "room": room},
         "results": [_hit(call, hit) for hit in findings.hits],
-        **remarks(suggestions=findings.suggestions),
     }
+    found.update(remarks(suggestions=findings.suggestions))
     if findings.unmatched:
         found["unmatched"] = findings.unmatched
     if findings.degraded:

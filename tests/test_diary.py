@@ -1,0 +1,60 @@
+def contents(diary):
+    return [entry["content"] for entry in diary["entries"]]
+
+
+def test_a_long_entry_comes_back_whole_under_any_spelling_of_the_agent(palace):
+    entry = "checked.uplinks|" * 181 + "★★★★"
+    palace.diary_write("NetOps", "earlier")
+    written = palace.diary_write("NetOps", entry, "audit")
+    diary = palace.diary_read("netops", last_n=1)
+    day, timestamp = written["timestamp"][:10], written["timestamp"]
+    assert diary["entries"] == [{"date": day, "timestamp": timestamp, "topic": "audit", "content": entry}]
+    assert (diary["agent"], diary["total"], diary["showing"], diary["truncated"]) == ("NetOps", 2, 1, True)
+    assert palace.get_taxonomy()["taxonomy"] == {"wing_NetOps": {"diary": 2}}
+
+
+def test_entries_of_one_instant_are_both_kept_in_order(palace):
+    palace.now = "2026-04-08T10:00:00Z"
+    for state in ("up", "down"):
+        palace.diary_write("netops", f"The link to the branch is {state}")
+    assert [entry.split()[-1] for entry in contents(palace.diary_read("netops"))] == ["down", "up"]
+
+
+def test_only_a_prompt_repeat_of_the_newest_entry_is_a_retry(palace):
+    def write(at, entry="all.clear", topic="checks"):
+        palace.now = f"2026-04-08T{at}Z"
+        return palace.diary_write("netops", entry, topic)["entry_id"]
+
+    assert write("10:00") == write("10:09")
+    assert len({write("10:09"), write("10:11"), write("10:12", topic="other"), write("10:13")}) == 4
+
+
+def test_an_entry_is_placed_by_when_it_happened(palace):
+    palace.diary_write("netops", "recent")
+    palace.diary_write("netops", "long ago", occurred_at="15 Mar 2020")
+    diary = palace.diary_read("netops")
+    assert (contents(diary), diary["entries"][1]["date"]) == (["recent", "long ago"], "2020-03-15")
+
+
+def test_aaak_is_found_in_plain_words(palace):
+    entry = "SESSION:2026-04-08|OSPF.adjacency.flap.detected.R1-R3|peer.10.1.1.1.reset|★★★"
+    palace.file("The OSPF design has three areas.", "R2 was replaced; its peer is 10.1.1.11.")
+    palace.diary_write("netclaw", entry)
+    for query in ("which adjacencies were flapping?", "10.1.1.1", "R3"):
+        assert palace.texts(query)[0] == entry
+
+
+def test_an_unknown_agent_has_no_entries_and_gets_near_names(palace):
+    palace.diary_write("netclaw", "hello")
+    assert palace.diary_read("netclw") == {
+        "agent": "netclw",
+        "entries": [],
+        "total": 0,
+        "showing": 0,
+        "suggestions": ["netclaw"],
+    }
+
+
+def test_the_longest_agent_name_can_be_searched_by_its_wing(palace):
+    palace.diary_write("a" * 128, "hello")
+    assert palace.texts("hello", wing="wing_" + "a" * 128) == ["hello"]
