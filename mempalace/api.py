@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from mempalace.palace.palace import Call
 from mempalace.server.link import stop_keeper
 from mempalace.server.session import ToolSession
-from mempalace.tools import Listing, diary, drawers, facts, navigation, overview, search
+from mempalace.tools import Listing, browsing, diary, drawers, facts, navigation, overview, search
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -77,6 +77,9 @@ class Client:
     search = _method(search.search)
     check_duplicate = _method(drawers.check_duplicate)
     add_drawer = _method(drawers.add_drawer)
+    add_drawers = _method(drawers.add_drawers)
+    get_drawer = _method(browsing.get_drawer)
+    list_drawers = _method(browsing.list_drawers)
     delete_drawer = _method(drawers.delete_drawer)
     kg_add = _method(facts.kg_add)
     kg_query = _method(facts.kg_query)

@@ -42,6 +42,9 @@ class Caller:
     def texts(self, query, **more):
         return [hit["text"] for hit in self.search(query, **more)["results"]]
 
+    def keeper(self):
+        return self.status()["server"]["pid"]
+
     def settle(self):
         eventually(lambda: self.status()["pending"] == 0)
 
@@ -127,9 +130,6 @@ class Shim(Caller):
         assert server.said == b""
         return unwrapped(answer)
 
-    def keeper(self):
-        return self.status()["server"]["pid"]
-
     def kill_keeper(self):
         os.kill(pid := self.keeper(), signal.SIGKILL)
         eventually(lambda: not is_running(pid))
@@ -182,3 +182,14 @@ def eventually(is_true, seconds=90):
 
 def is_running(pid):
     return run("ps", "-o", "stat=", "-p", pid, check=False).stdout.strip()[:1] not in ("", "Z")
+
+
+class Cli:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, *words, **options):
+        return run(BIN / "mempalace", *words, env={"MEMPALACE_PALACE_PATH": str(self.folder)}, **options)
+
+    def json(self, *words, **options):
+        return json.loads(self(*words, "--json", **options).stdout)

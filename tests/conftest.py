@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mempalace.server.link import stop_keeper
-from tests.callers import Direct, Shim
+from tests.callers import Cli, Direct, Shim
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -42,3 +42,8 @@ def palace(folder):
 @pytest.fixture
 def shim(folder):
     return Shim(folder)
+
+
+@pytest.fixture
+def cli(folder):
+    return Cli(folder)

@@ -22,9 +22,19 @@ class PalaceError(Exception):
         details = {key: result[key] for key in result.keys() - {"success", "error", "code", "hint"}}
         return cls(str(result["code"]), str(result["error"]), str(result["hint"]), **details)
 
-    def about(self, where: str) -> PalaceError:
-        """The same error, saying which item of a batch or line of a file it concerns."""
-        return PalaceError(self.code, f"{where}: {self.message}", self.hint, **self.details)
+
+class located:
+    """Makes an error inside the block say which item of a batch, or line of a file, it concerns."""
+
+    def __init__(self, where: str) -> None:
+        self._where = where
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, PalaceError):
+            raise PalaceError(error.code, f"{self._where}: {error.message}", error.hint, **error.details) from error
 
 
 def invalid(message: str, hint: str) -> PalaceError:

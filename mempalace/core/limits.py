@@ -6,6 +6,8 @@ NAME_CHARS = 128
 ENTITY_CHARS = 1_000
 SOURCE_CHARS = 4_096
 PAGE_SIZE = 1_000
+BATCH_ITEMS = 1_000
+BATCH_CHARS = 4_000_000
 WHOLE_TEXT_CHARS = 4_000
 """A hit shows its whole drawer up to here, and past it the best passage."""
 EXCERPT_CHARS = 1_200

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 from pydantic_core import PydanticCustomError
@@ -113,6 +113,8 @@ Entity = Annotated[str, _line(limits.ENTITY_CHARS)]
 Id = Annotated[str, _line(limits.ENTITY_CHARS)]
 Source = Annotated[str, BeforeValidator(lambda value: _text(value, limits.SOURCE_CHARS))]
 Date = Annotated[str, _line(100)]
+Since = Annotated[Date | None, doc("Only what happened from the start of this date")]
+Until = Annotated[Date | None, doc("Only what happened up to the close of this date")]
 Fraction = Annotated[float, BeforeValidator(_fraction)]
 Flag = Annotated[bool, BeforeValidator(_flag)]
 Limit = Annotated[
@@ -121,5 +123,7 @@ Limit = Annotated[
     WithJsonSchema({"type": "integer", "minimum": 1, "maximum": limits.PAGE_SIZE}),
 ]
 Count = Annotated[int, BeforeValidator(_whole(0, 10**9))]
+Item = TypeVar("Item")
+Batch = Annotated[list[Item], Field(min_length=1, max_length=limits.BATCH_ITEMS)]
 lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 """For a choice of words, in any letter case."""

@@ -2,12 +2,27 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
-from mempalace.palace import duplicates, filing
+from mempalace.core.errors import PalaceError, located
+from mempalace.core.limits import BATCH_CHARS
+from mempalace.palace import duplicates, filing, inventory
 from mempalace.palace.palace import Call
-from mempalace.tools.arguments import Content, Date, Fraction, Id, Name, Source, Wing, doc
-from mempalace.tools.table import Effect, tool
+from mempalace.tools.arguments import Batch, Content, Date, Fraction, Id, Name, Source, Wing, doc
+from mempalace.tools.table import Arguments, Effect, tool
 
 _PREVIEW_CHARS = 200
+
+
+class NewDrawer(Arguments):
+    wing: Wing
+    room: Name
+    content: Content
+    source_file: Source | None = None
+    added_by: Name = "mcp"
+    occurred_at: Date | None = None
+
+    def dated(self, call: Call) -> filing.NewDrawer:
+        occurred = call.clock.optional(self.occurred_at, "occurred_at")
+        return filing.NewDrawer(self.wing, self.room, self.content, self.added_by, self.source_file, occurred)
 
 
 class Match(TypedDict):
@@ -36,6 +51,15 @@ class Added(TypedDict):
     changed: NotRequired[bool]
     reason: NotRequired[str]
     note: NotRequired[str]
+
+
+class AddedMany(TypedDict):
+    success: bool
+    drawer_ids: list[str]
+    added: int
+    already_existed: int
+    changed: bool
+    pending: int
 
 
 class Deleted(TypedDict):
@@ -85,6 +109,29 @@ def add_drawer(
     elif not filed.embedded:
         added["note"] = "Kept, and found by keyword. It is not yet embedded, so only exact copies were looked for."
     return added
+
+
+@tool(Effect.ADDS)
+def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
+    """File many drawers, all or none. Use for a log or an export: give the parts of one source in their order.
+    They are found by keyword at once, and by meaning when `pending` is 0."""
+    if (size := sum(len(each.content) for each in drawers)) > BATCH_CHARS:
+        message = f"drawers holds {size:,} characters, and the limit is {BATCH_CHARS:,}."
+        raise PalaceError("too_large", message, "Send them in several calls.")
+    batch = []
+    for number, each in enumerate(drawers):
+        with located(f"drawers[{number}]"):
+            batch.append(each.dated(call))
+    filed = filing.file_drawers(call, batch)
+    added = sum(each.is_new for each in filed)
+    return {
+        "success": True,
+        "drawer_ids": [each.drawer.id for each in filed],
+        "added": added,
+        "already_existed": len(filed) - added,
+        "changed": added > 0,
+        "pending": inventory.pending(call),
+    }
 
 
 @tool(Effect.REMOVES, core=True)

@@ -1,0 +1,183 @@
+"""Crashes, damaged files, a missing model and a full disk."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import sys
+import threading
+from contextlib import closing, suppress
+
+import pytest
+
+from mempalace import PalaceError
+from mempalace.server.link import stop_keeper
+from mempalace.store.encoders import default_model_folder
+from tests.callers import Direct, Shim, eventually, refused, run
+from tests.samples import REMARK, config
+
+BY_MEANING = "where are replacement transceivers stored?"
+
+
+def in_chroma(palace):
+    palace.search("opens the index")
+    palace.settle()
+    collections = palace.stores.meaning._chroma._client.list_collections()
+    return {found["drawer_id"] for each in collections for found in each.get()["metadatas"]}
+
+
+def test_sigkill_during_writes_loses_nothing_acknowledged(shim):
+    chance, drawers, facts = random.Random(7), {}, set()
+    with shim.open() as session:
+        for _ in range(5):
+            session.file("loads the model", room="warm")
+            killer = threading.Timer(chance.uniform(0.02, 0.5), os.kill, (session.keeper(), signal.SIGKILL))
+            killer.start()
+            while killer.is_alive():
+                ticket = f"CHG{chance.randrange(10**7):07}"
+                with suppress(PalaceError):
+                    drawers[ticket] = session.file(f"{ticket} was applied\n" + config(chance.choice([0, 0, 12])))[0]
+                    facts.add(session.kg_add("core", "changed_by", ticket)["triple_id"])
+    stop_keeper(str(shim.folder))
+    with Direct(shim.folder) as palace:
+        assert len(drawers) >= 5
+        assert {fact["id"] for fact in palace.kg_query("core")["facts"]} >= facts
+        assert {ticket: palace.search(ticket, 1)["results"][0]["drawer_id"] for ticket in drawers} == drawers
+        assert len(indexed := in_chroma(palace)) == palace.status()["total_drawers"]
+        assert indexed >= set(drawers.values())
+
+
+@pytest.mark.parametrize("victim", ["chroma.sqlite3", "*/header.bin", "*/data_level0.bin", "seal.json", ""])
+def test_a_damaged_or_lost_vector_index_is_rebuilt(palace, victim):
+    ids = palace.file(REMARK, "BGP timers were raised.")
+    palace.settle()
+    palace.reopen()
+    if victim:
+        (path,) = (palace.folder / "vectors").glob(victim)
+        os.truncate(path, path.stat().st_size // 2)
+    else:
+        shutil.rmtree(palace.folder / "vectors")
+    assert palace.texts(BY_MEANING)[0] == REMARK
+    assert in_chroma(palace) == set(ids)
+
+
+@pytest.mark.parametrize("keep", [0, 0.5, 0.99])
+@pytest.mark.parametrize(("name", "tool"), [("drawers.sqlite3", "list_wings"), ("facts.sqlite3", "kg_stats")])
+def test_a_truncated_record_is_an_error_with_the_way_out(palace, name, tool, keep):
+    palace.named(tool)
+    palace.reopen()
+    path = palace.folder / name
+    os.truncate(path, size := int(path.stat().st_size * keep))
+    with refused("palace_damaged", name) as caught:
+        palace.named(tool)
+    assert "backup" in caught.value.hint
+    assert path.stat().st_size == size
+
+
+def test_a_palace_from_a_newer_release_is_refused_untouched(palace):
+    palace.kg_stats()
+    palace.reopen()
+    path = palace.folder / "facts.sqlite3"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    before = path.read_bytes()
+    with refused("palace_too_new", "999"):
+        palace.kg_add("a", "b", "c")
+    assert path.read_bytes() == before
+
+
+def test_a_changed_model_embeds_everything_again(palace, tmp_path):
+    other = shutil.copytree(default_model_folder(), tmp_path / "other")
+    tokenizer = other / "tokenizer.json"
+    tokenizer.write_text(tokenizer.read_text().replace('"lowercase": true', '"lowercase": false'))
+    palace.file(text := "The Core Routers Were Replaced")
+    palace.settle()
+    palace.configure(f"model: {other}")
+    # A text is its own perfect match only if the query and the drawer went through the same model.
+    assert palace.search(text)["results"][0]["similarity"] == 1
+    palace.settle()
+    assert palace.search(text.lower())["results"][0]["similarity"] < 0.6
+
+
+def test_without_the_model_writes_are_kept_and_keywords_serve(folder, tmp_path):
+    offline = Shim(folder, {"HF_HOME": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1", "MEMPALACE_MODEL_DIR": ""})
+    offline.file(REMARK)
+    found = offline.search("spare optics")
+    assert found["results"][0]["text"] == REMARK
+    assert "Only keywords" in found["degraded"] and "fetch-model" in found["degraded"]
+    assert offline.status()["pending"] == 1
+    assert offline.check_duplicate(REMARK)["is_duplicate"] is True
+    stop_keeper(str(folder))
+    online = Shim(folder)
+    eventually(lambda: online.status()["pending"] == 0)
+    assert online.texts(BY_MEANING) == [REMARK]
+
+
+def test_with_the_model_at_hand_nothing_touches_the_network(folder):
+    script = f"""
+import pathlib, sys
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        print(event)
+        raise PermissionError
+sys.addaudithook(watch)
+from tests.callers import Direct
+with Direct(pathlib.Path({str(folder)!r})) as palace:
+    palace.file("a note")
+    palace.settle()
+    print(palace.search("a note")["results"][0]["similarity"])
+"""
+    assert run(sys.executable, "-c", script, cwd=os.path.dirname(os.path.dirname(__file__))).stdout == "1.0\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="changes the limits of another process")
+def test_a_write_that_the_disk_refuses_changes_nothing(shim):
+    shim.file(REMARK)
+    limit = keeper, kind = shim.keeper(), resource.RLIMIT_FSIZE
+    resource.prlimit(*limit, (400_000, resource.RLIM_INFINITY))
+    with refused("storage_failed", "drawers.sqlite3") as caught:
+        shim.file(config(9_000))
+    assert "free space" in caught.value.hint
+    assert shim.texts(BY_MEANING) == [REMARK]
+    resource.prlimit(keeper, kind, (resource.RLIM_INFINITY,) * 2)
+    shim.file("There is room again.")
+    assert shim.status()["total_drawers"] == 2
+
+
+FILLS_A_DISK = """
+import pathlib, sys
+from contextlib import suppress
+from mempalace.server.link import stop_keeper
+from tests.callers import Shim, refused
+disk = pathlib.Path(sys.argv[1])
+shim = Shim(disk / "palace")
+def fill():
+    with suppress(OSError), open(disk / "ballast", "ab", buffering=0) as ballast:
+        ballast.write(bytes(9_000_000))
+try:
+    shim.file("before")
+    shim.kg_add("r1", "in", "lab")
+    fill()
+    with refused("disk_full", "the disk is full"):
+        shim.file("too much " * 50_000)
+    assert shim.texts("before") == ["before"]
+    stop_keeper(str(shim.folder))
+    fill()
+    with refused("disk_full", "the disk is full"):
+        shim.kg_add("r1", "in", "a cold palace")
+    (disk / "ballast").unlink()
+    shim.file("after")
+    print(sorted(shim.texts("before")), shim.kg_stats()["triples"], shim.status()["pending"])
+finally:
+    stop_keeper(str(shim.folder))
+"""
+
+
+def test_a_full_disk_gives_a_clear_error_and_an_intact_palace(tmp_path, pytestconfig):
+    mounted = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=8m none "$0" && exec "$@"', tmp_path]
+    if not os.environ.get("CI") and (not shutil.which("unshare") or run(*mounted, "true", check=False).returncode):
+        pytest.skip("needs a mount namespace")
+    done = run(*mounted, sys.executable, "-c", FILLS_A_DISK, tmp_path, cwd=pytestconfig.rootpath)
+    assert done.stdout == "['after', 'before'] 1 0\n"
