@@ -1,4 +1,5 @@
 from datetime import UTC
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -81,4 +82,4 @@ def test_windows_never_overlap_and_an_add_never_takes_time_from_a_closed_one(cal
             held = [window for window in held if window not in outcome.replaces] + [outcome.window]
             held.sort(key=lambda window: (window.begins, window.ends))
         assert all(window.begins <= window.ends for window in held)
-        assert all(one.ends <= following.begins for one, following in zip(held, held[1:], strict=False))
+        assert all(one.ends <= following.begins for one, following in pairwise(held))

@@ -12,7 +12,8 @@ from mempalace.server.front import HANDSHAKE_REVISIONS
 from tests.callers import Shim, initialize, refused, run, tool_call, unwrapped
 
 THE_19 = """status get_aaak_spec search list_wings list_rooms get_taxonomy check_duplicate add_drawer delete_drawer
-    kg_add kg_query kg_invalidate kg_timeline kg_stats traverse find_tunnels graph_stats diary_write diary_read""".split()
+    kg_add kg_query kg_invalidate kg_timeline kg_stats traverse find_tunnels graph_stats
+    diary_write diary_read""".split()
 
 
 def test_the_listing_is_the_19_with_true_annotations(shim):

@@ -1,10 +1,11 @@
 """One SQLite file: transactions, migrations, and failures told in our own words."""
 
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
@@ -108,9 +109,9 @@ class Database:
                 raise self._damaged(str(error)) from error
             if not isinstance(error, sqlite3.OperationalError) or code == sqlite3.SQLITE_ERROR:
                 raise
-            raise storage_failure(operation, self.path, error, full=code == sqlite3.SQLITE_FULL) from error
+            raise storage_failure(operation, self.path, error) from error
         except OSError as error:
-            raise storage_failure(operation, self.path, error, full=False) from error
+            raise storage_failure(operation, self.path, error) from error
 
     def _damaged(self, cause: str) -> PalaceError:
         return PalaceError(
@@ -121,8 +122,10 @@ class Database:
         )
 
 
-def storage_failure(operation: str, path: Path, cause: Exception, full: bool) -> PalaceError:
-    full = full or "No space left" in str(cause)
+def storage_failure(operation: str, path: Path, cause: Exception) -> PalaceError:
+    full = "is full" in str(cause) or "No space left" in str(cause)
+    with suppress(OSError):  # SQLite calls it an I/O error when it is the shared-memory file that cannot grow
+        full = full or shutil.disk_usage(path.parent).free < 64 * 1024
     return PalaceError(
         "disk_full" if full else "storage_failed",
         f"Could not {operation} {path}: {'the disk is full' if full else cause}.",

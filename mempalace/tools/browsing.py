@@ -7,7 +7,7 @@ from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
 from mempalace.store.drawers import Drawer
 from mempalace.tools.arguments import Count, Id, Limit, Name, Since, Source, Until, Wing, doc
-from mempalace.tools.paging import Remarks, remarks
+from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
 _PREVIEW_CHARS = 200
@@ -51,12 +51,12 @@ def list_drawers(
 ) -> Page:
     """Drawers, latest first, each with the start of its text. Use to browse a room, a source or a week."""
     page = inventory.page(call, Filters(wing, room, source_file, since, until), limit, offset)
-    return {
+    result: Page = {
         "drawers": [_shown(call, drawer, _PREVIEW_CHARS) for drawer in page.drawers],
         "count": len(page.drawers),
         "total": page.total,
-        **remarks(page.total, offset + limit, page.suggestions),
     }
+    return remarked(result, page.total, offset + limit, page.suggestions)
 
 
 def _shown(call: Call, drawer: Drawer, most_chars: int | None = None) -> Shown:

@@ -6,7 +6,7 @@ from mempalace.palace import diary
 from mempalace.palace.palace import Call
 from mempalace.store.drawers import Drawer
 from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, doc
-from mempalace.tools.paging import Remarks, remarks
+from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
 
@@ -60,13 +60,13 @@ def diary_write(
 def diary_read(call: Call, agent_name: Name, last_n: Limit = 10, offset: Annotated[Count, EXTRA] = 0) -> Diary:
     """An agent's latest diary entries, newest first. Use at the start of a session, to pick up the thread."""
     found = diary.read(call, agent_name, last_n, offset)
-    return {
+    result: Diary = {
         "agent": found.agent,
         "entries": [_entry(call, drawer) for drawer in found.entries],
         "total": found.total,
         "showing": len(found.entries),
-        **remarks(found.total, offset + len(found.entries), None if found.total else found.suggestions),
     }
+    return remarked(result, found.total, offset + len(found.entries), None if found.total else found.suggestions)
 
 
 def _entry(call: Call, drawer: Drawer) -> Entry:

@@ -9,7 +9,7 @@ from mempalace.palace.facts.changes import Change, Claim, editing
 from mempalace.palace.palace import Call
 from mempalace.store.facts import Evidence, Statement
 from mempalace.tools.arguments import EXTRA, Count, Date, Entity, Fraction, Id, Limit, Source, doc, lowered
-from mempalace.tools.paging import Remarks, remarks
+from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
 
@@ -123,7 +123,7 @@ def kg_query(
         "count": len(found.page.statements),
         "facts": [seen_from_entity(statement) for statement in found.page.statements],
     }
-    result.update(remarks(max(found.page.total, found.ended_then.total), offset + limit, found.suggestions))
+    remarked(result, max(found.page.total, found.ended_then.total), offset + limit, found.suggestions)
     if found.ended_then.statements:
         result["ended_that_day"] = [seen_from_entity(statement) for statement in found.ended_then.statements]
     return result
@@ -157,13 +157,13 @@ def kg_timeline(
         page, suggestions = views.everything(call, limit, offset), None
     else:
         _, page, _, suggestions = views.about(call, entity, "both", None, limit, offset)
-    return {
+    result: Timeline = {
         "entity": entity or "all",
         "timeline": [shown_fact(call, statement) for statement in page.statements],
         "count": len(page.statements),
         "total": page.total,
-        **remarks(page.total, offset + limit, suggestions),
     }
+    return remarked(result, page.total, offset + limit, suggestions)
 
 
 @tool(Effect.READS, core=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict, TypeVar
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import EXTRA, Count, Limit, Name, Wing
-from mempalace.tools.paging import remarks
+from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, Listing, tool
 
 if TYPE_CHECKING:
@@ -111,5 +111,5 @@ def _place(room: "Room") -> Place:
 
 def _listing(items: Sequence[Item], total: int, offset: int) -> Listing[Item]:
     listing = Listing(items)
-    listing.note = dict(remarks(total, offset + len(items))) or None
+    listing.note = dict(remarked(Remarks(), total, offset + len(items))) or None
     return listing

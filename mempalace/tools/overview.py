@@ -11,7 +11,7 @@ from mempalace.core.names import name_key, near_names
 from mempalace.palace import inventory
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import Wing, doc
-from mempalace.tools.paging import Remarks, remarks
+from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
 PROTOCOL = (
@@ -96,7 +96,7 @@ def list_rooms(call: Call, wing: Annotated[Wing | None, doc("Only this wing")] =
     for known, rooms in counts.items():
         if name_key(known) == name_key(wing):
             return {"wing": known, "rooms": rooms}
-    return {"wing": wing, "rooms": {}, **remarks(suggestions=near_names(wing, counts))}
+    return remarked(Rooms(wing=wing, rooms={}), suggestions=near_names(wing, counts))
 
 
 @tool(Effect.READS, core=True)

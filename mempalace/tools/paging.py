@@ -1,6 +1,6 @@
 """How every result says that it was cut, or that a name was unknown."""
 
-from typing import NotRequired, TypedDict
+from typing import NotRequired, TypedDict, TypeVar
 
 
 class Remarks(TypedDict):
@@ -9,10 +9,13 @@ class Remarks(TypedDict):
     suggestions: NotRequired[list[str]]
 
 
-def remarks(total: int = 0, shown_up_to: int = 0, suggestions: list[str] | None = None) -> Remarks:
-    said: Remarks = {}
+Result = TypeVar("Result", bound=Remarks)
+
+
+def remarked(result: Result, total: int = 0, shown_up_to: int = 0, suggestions: list[str] | None = None) -> Result:
     if shown_up_to < total:
-        said |= {"truncated": True, "hint": f"{total - shown_up_to} more: call again with offset {shown_up_to}."}
+        result["truncated"] = True
+        result["hint"] = f"{total - shown_up_to} more: call again with offset {shown_up_to}."
     if suggestions is not None:
-        said["suggestions"] = suggestions
-    return said
+        result["suggestions"] = suggestions
+    return result

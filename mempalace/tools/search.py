@@ -7,7 +7,7 @@ from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
 from mempalace.tools.arguments import Limit, Name, Query, Wing, doc
 from mempalace.tools.drawers import shown_similarity
-from mempalace.tools.paging import Remarks, remarks
+from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
 
@@ -48,7 +48,7 @@ def search(
         "filters": {"wing": wing, "room": room},
         "results": [_hit(call, hit) for hit in findings.hits],
     }
-    found.update(remarks(suggestions=findings.suggestions))
+    remarked(found, suggestions=findings.suggestions)
     if findings.unmatched:
         found["unmatched"] = findings.unmatched
     if findings.degraded:
