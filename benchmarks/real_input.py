@@ -1,5 +1,6 @@
 """Correctness on real input: YAGO11k against a naive model of the rules of time; records and configs by the shim."""
 
+import datetime
 import random
 import re
 from collections import defaultdict
@@ -24,12 +25,15 @@ def yago_rows(folder: Path) -> Iterator[tuple[Triple, str | None, str | None]]:
 
 
 def first_day(date: str) -> Day:
-    return (*map(int, date.split("-")), 1, 1)[:3]
+    return datetime.date(*(*map(int, date.split("-")), 1, 1)[:3]).timetuple()[:3]
 
 
 def naive_add(windows: list[list[Day]], start: str | None, end: str | None) -> bool:
     """The rules, written apart from the product and for clarity alone. False if the row is to be refused."""
-    begins, ends = first_day(start) if start else EVER, first_day(end) if end else NEVER
+    try:
+        begins, ends = first_day(start) if start else EVER, first_day(end) if end else NEVER
+    except ValueError:
+        return False
     if ends < begins:
         return False
     if not start and not end and windows and not any(low <= NOW < high for low, high in windows):
