@@ -107,7 +107,7 @@ _KINDS = [
         _numbered(r"(?:remote-as|router bgp|\bAS(?: number)?) (\d+)\b(?!\.)", "AS", "ASN ", "AS "),
         ["who peers with {}?"],
     ),
-    (_numbered(r"(?i)\bvlan ?(\d+)\b", "VLAN ", "Vlan"), ["where is {} used?"]),
+    (_numbered(r"(?i)\bvl(?:an ?)?0*(\d+)\b", "VLAN ", "Vlan"), ["where is {} used?"]),
     (_numbered(r"(?i)version:? (\d+\.\d+[.(][\w.()]*[\w)])", ""), ["which device runs {}?"]),
     (_numbered(r"(?m)^hostname (\w\S*\d\S*)", ""), ["show me the config of {}"]),
 ]

@@ -26,6 +26,19 @@ STOP_WORDS = frozenset(
     while who whom whose why will with would you your yours""".split()
 )
 
+# The stemmer only takes endings off, and a question says "did it break" where the answer says "it broke".
+_IRREGULAR = """become became, begin began begun, break broke broken, bring brought, build built, buy bought,
+    catch caught, child children, choose chose chosen, come came, draw drew drawn, drive drove driven, eat ate eaten,
+    fall fell fallen, feel felt, find found, fly flew flown, forget forgot forgotten, freeze froze frozen,
+    get got gotten, give gave given, go went gone, grow grew grown, hang hung, hear heard, hide hid hidden,
+    hold held, keep kept, know knew known, learn learnt, leave left, lose lost, make made, mean meant, meet met,
+    override overrode overridden, overwrite overwrote overwritten, pay paid, rebuild rebuilt, rise rose risen,
+    run ran, say said, see saw seen, sell sold, send sent, sing sang sung, sleep slept, speak spoke spoken,
+    spend spent, stand stood, steal stole stolen, stick stuck, take took taken, teach taught, tell told,
+    think thought, throw threw thrown, understand understood, wake woke, wear wore worn, win won,
+    withdraw withdrew withdrawn, write wrote written"""
+_BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()}
+
 
 def index_terms(text: str) -> list[str]:
     """Stemmed words and identifier keys. No term holds white space."""
@@ -80,4 +93,4 @@ def _words(text: str, skipped: frozenset[str]) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word)).replace("'", "")
+    return str(_STEMMER.stemWord(_BASE_FORMS.get(word, word))).replace("'", "")

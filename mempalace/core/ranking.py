@@ -1,19 +1,21 @@
 """Puts a search's candidates in order. A score is the sum of five signals:
 
 keywords     BM25 of the drawer and of its best passage, as a share of what the query could earn
-meaning      the cosine of its best passage
-context      part of what its neighbours, and its source as a whole, earn by those two
+meaning      the cosines of its best passages
+context      the query's words that only its neighbours hold, and part of what they and its source earn
 identifiers  how exactly it names the addresses, ports, hosts and tickets of the query
 time         whether it happened in a period that the query names
 
 Of drawers that answer equally well, the later comes first.
 """
 
+import heapq
 import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from mempalace.core.identifiers import ADDRESS_BITS, Identifier
 from mempalace.core.keywords import term_count
@@ -21,15 +23,19 @@ from mempalace.core.moments import DAY
 from mempalace.core.periods import Period
 
 MEANING = 1.0
-NEIGHBOURS = {-2: 0.15, -1: 0.4, 1: 0.2, 2: 0.1}
+NEIGHBOURS = {-2: 0.1, -1: 0.3, 1: 0.15, 2: 0.05}
 """What a drawer is lent by the one this many places from it. An answer tends to follow its question."""
-SOURCE = 0.5
+BORROWED_WORDS = 0.5
+SOURCE = 0.4
 IDENTIFIERS = 4.0
 TIME = 0.6
 EQUALLY_WELL = 0.05
 
-_SATURATION, _LENGTH_PENALTY = 1.2, 0.5
+_SATURATION, _LENGTH_PENALTY = 0.9, 0.4
 _PASSAGE_TERMS = 60
+_ORDINARY_RANK = 50
+_AS_SUBJECT = 1.15
+"""A text tends to be about the first host, port or ticket that it names."""
 _TOLD_WITHIN = 7 * DAY
 """A thing is often written down some days after it happened."""
 
@@ -52,7 +58,7 @@ class Query:
     average_terms: float
 
 
-@dataclass(slots=True)
+@dataclass
 class Candidate:
     seq: int
     text_hash: str
@@ -67,7 +73,7 @@ class Candidate:
     keywords: float = 0.0
     passage: int = 0
     named: dict[str, float] = field(default_factory=dict)
-    """How closely it names each identifier of the query; 1 is exactly."""
+    """How closely it names each identifier of the query; 1 or more is exactly."""
     period: str | None = None
     own: float = 0.0
     lent: float = 0.0
@@ -76,6 +82,12 @@ class Candidate:
     @property
     def similarity(self) -> float | None:
         return max(self.cosines) if self.cosines else None
+
+    @cached_property
+    def meaning(self) -> float:
+        """Of many passages one may be near by chance, so the next two count as well."""
+        best = heapq.nlargest(3, self.cosines) or [0.0]
+        return max((best[0] + sum(best) / len(best)) / 2, 0)
 
 
 def rarity(drawers_with_term: int, drawers: int) -> float:
@@ -103,11 +115,11 @@ def rank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     # no match to a long query would earn any.
     scale = math.sqrt(possible * max((each.keywords for each in candidates), default=0)) or 1.0
     for each in candidates:
-        each.own = each.keywords / scale + MEANING * max(each.similarity or 0, 0)
-    _lend_context(candidates, possible)
+        each.own = each.keywords / scale + MEANING * each.meaning
+    _lend_context(candidates, scale)
     named_in_all = sum(mention.weight for mention in query.mentions)
     # In a pasted report an identifier is one detail of many; in a question it is the point.
-    exactness = IDENTIFIERS / max(named_in_all, possible / 4)
+    exactness = IDENTIFIERS / max(named_in_all, possible / 2)
     for each in candidates:
         named = sum(mention.weight * each.named.get(mention.written, 0) for mention in query.mentions)
         each.score = each.own + each.lent + exactness * named + TIME * _timeliness(query.periods, each)
@@ -146,10 +158,11 @@ def _named(mentions: Sequence[Mention], terms: str) -> dict[str, float]:
 
 def _closeness(wanted: Identifier, terms: str) -> float:
     """1 for the identifier itself; less for what holds it, by how tightly, and for what lies inside it."""
-    if f" {wanted.key} " in terms:
-        return 1.0
-    if f" {wanted.kind}:" not in terms:
+    first_of_its_kind = terms.find(f" {wanted.kind}:")
+    if first_of_its_kind < 0:
         return 0.0
+    if (found := terms.find(f" {wanted.key} ", first_of_its_kind)) >= 0:
+        return _AS_SUBJECT if found == first_of_its_kind else 1.0
     if wanted.kind in ADDRESS_BITS:
         holders = re.findall(rf" {wanted.kind}:([01]{{1,{max(len(wanted.value) - 1, 1)}}}) ", terms)
         if tightest := max((len(bits) for bits in holders if wanted.value.startswith(bits)), default=0):
@@ -159,19 +172,23 @@ def _closeness(wanted: Identifier, terms: str) -> float:
     return 0.5 if wanted.inside_prefix and f" {wanted.inside_prefix}" in terms else 0.0
 
 
-def _lend_context(candidates: Sequence[Candidate], possible: float) -> None:
+def _lend_context(candidates: Sequence[Candidate], scale: float) -> None:
     """Only what stands out is lent, so that having a source is no advantage in itself."""
     ranked = sorted((each.own for each in candidates), reverse=True)
-    ordinary = ranked[min(30, len(ranked) - 1)] if ranked else 0
+    ordinary = ranked[min(_ORDINARY_RANK, len(ranked) - 1)] if ranked else 0
     sources: dict[Hashable, dict[int, Candidate]] = defaultdict(dict)
     for each in candidates:
         sources[each.source or each.seq][each.position] = each
     for members in sources.values():
         best = max(each.own for each in members.values())
         for position, each in members.items():
-            near = ((members.get(position + step), share) for step, share in NEIGHBOURS.items())
-            each.lent = sum(share * max(other.own - ordinary, 0) for other, share in near if other)
-            each.lent += SOURCE * max(best - ordinary, 0)
+            each.lent = SOURCE * max(best - ordinary, 0)
+            words = dict(each.earned)
+            for step, share in NEIGHBOURS.items():
+                if other := members.get(position + step):
+                    each.lent += share * max(other.own - ordinary, 0)
+                    words |= {term: worth for term, worth in other.earned.items() if worth > words.get(term, 0)}
+            each.lent += BORROWED_WORDS * (sum(words.values()) - sum(each.earned.values())) / scale
 
 
 def _timeliness(periods: Sequence[Period], candidate: Candidate) -> float:
