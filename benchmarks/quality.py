@@ -47,11 +47,15 @@ def hits(product: Product, corpus: Corpus, depth: int) -> list[list[str]]:
 if __name__ == "__main__":
     arguments = parser(__doc__, data=True)
     arguments.add_argument("--only", nargs="+", choices=WORK, default=list(WORK))
+    arguments.add_argument("--settings", default="", help="the text of our palace.yaml; default: none")
     options = arguments.parse_args()
     for name in options.only:
         read, depths = WORK[name]
         made = read(options.data)
         for each in each_product(None if name.startswith("dated") else options.peer):
+            if options.settings and not each.is_peer:
+                each.palace.mkdir()
+                (each.palace / "palace.yaml").write_text(options.settings)
             answered = list(zip(made.questions, hits(each, made, max(depths)), strict=True))
             figures = [f"top {n}: {100 * mean(recall(*pair, n) for pair in answered):.1f}" for n in depths]
             row(name, f"{len(answered)} questions", each.name, *figures)

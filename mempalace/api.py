@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from mempalace.palace.palace import Call
 from mempalace.server.link import stop_keeper
 from mempalace.server.session import ToolSession
-from mempalace.tools import Listing, browsing, diary, drawers, facts, navigation, overview, search
+from mempalace.tools import Listing, browsing, diary, drawers, facts, navigation, overview, search, upkeep
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -91,3 +91,4 @@ class Client:
     graph_stats = _method(navigation.graph_stats)
     diary_write = _method(diary.diary_write)
     diary_read = _method(diary.diary_read)
+    reindex = _method(upkeep.reindex)

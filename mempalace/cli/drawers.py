@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 import aaak
-from mempalace.cli.app import AsJson, Palace, Room, Wing, app, run
+from mempalace.cli.app import AsJson, Palace, Room, Since, Until, Wing, app, run
+from mempalace.cli.facts import show_facts
 from mempalace.cli.output import say, table
 from mempalace.core.errors import invalid
 from mempalace.core.limits import CONTENT_BYTES
@@ -62,11 +63,33 @@ def search(
     wing: Wing = None,
     room: Room = None,
     limit: Annotated[int, typer.Option("--limit", "-n", "--results", help="How many drawers.")] = 5,
+    since: Since = None,
+    until: Until = None,
+    max_tokens: Annotated[int | None, typer.Option(help="Trim the answer to this many tokens.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Say why each hit matched.")] = False,
     palace: Palace = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find drawers and diary entries."""
-    run(palace, "search", _show_hits, query=" ".join(query), wing=wing, room=room, limit=limit)
+    """Find drawers and diary entries, and facts about what the query names."""
+    filters = {"wing": wing, "room": room, "since": since, "until": until}
+    run(
+        palace,
+        "search",
+        _show_hits,
+        query=" ".join(query),
+        limit=limit,
+        max_tokens=max_tokens,
+        explain=explain,
+        **filters,
+    )
+
+
+@app.command("show")
+def show_drawer(
+    drawer_id: Annotated[str, typer.Argument(help="From a search.")], palace: Palace = None, as_json: AsJson = False
+) -> None:
+    """Print a drawer, whole."""
+    run(palace, "get_drawer", lambda drawer: say(drawer["content"]), drawer_id=drawer_id)
 
 
 @app.command()
@@ -101,6 +124,8 @@ def _show_hits(result: Any) -> None:
         copies = f"  (+{hit['copies']} identical)" if "copies" in hit else ""
         say(f"{number}. {hit['wing']} / {hit['room']}  {when}  {hit['source_file'] or ''}{copies}".strip(), "bold")
         say(textwrap.indent(hit["text"].strip("\n") + (" […]" if hit.get("truncated") else ""), "   "))
-        say(f"   {hit['drawer_id']}  similarity {hit['similarity']}\n", "dim")
+        say(f"   {hit['drawer_id']}  similarity {hit['similarity']}  {hit.get('why', '')}".rstrip() + "\n", "dim")
     if not result["results"]:
-        say("Nothing found.")
+        say("No drawers found.")
+    if "facts" in result:
+        show_facts(result["facts"])

@@ -20,15 +20,15 @@ def facts(
     """Show what is, was or will be true of an entity."""
 
     def show(result: Any) -> None:
-        _show_facts(result["facts"])
+        show_facts(result["facts"])
         if result.get("ended_that_day"):
             say(f"\nEnded during {result['as_of']}:", "bold")
-            _show_facts(result["ended_that_day"])
+            show_facts(result["ended_that_day"])
 
     run(palace, "kg_query", show, entity=entity, as_of=as_of, direction=direction, offset=offset)
 
 
-def _show_facts(found: list[dict[str, Any]]) -> None:
+def show_facts(found: list[dict[str, Any]]) -> None:
     rows = [
         (f["subject"], f["predicate"], f["object"], f["valid_from"] or "?", f["valid_to"], "yes" * f["current"])
         for f in found

@@ -79,12 +79,3 @@ def config(
         print(settings[host][1])
     else:
         print("\n\n".join(f"# {title}\n{text}" for title, text in settings.values()))
-
-
-@app.command()
-def fetch_model() -> None:
-    """Download the default model now, in place of on first use. After that nothing uses the network."""
-    from mempalace.store.encoders import DEFAULT_MODEL, load_encoder
-
-    load_encoder(DEFAULT_MODEL)
-    output.say(f"The model {DEFAULT_MODEL} is ready.", to_stderr=True)

@@ -85,7 +85,9 @@ def _words(text: str, skipped: frozenset[str]) -> list[str]:
             words += [*unspaced, *map(str.__add__, unspaced, unspaced[1:])]
         elif spaced not in skipped:
             parts = [spaced] if spaced.isalnum() else _JOINTS.split(spaced)
-            words += [_stem(part[:_LONGEST_TERM]) for part in parts if part not in skipped]
+            # A query for 2026-03-15 is not one for everything that says 2026.
+            if not (skipped and len(parts) > 2 and "".join(parts).isdigit()):
+                words += [_stem(part[:_LONGEST_TERM]) for part in parts if part not in skipped]
             if len(parts) > 1:
                 words.append("-".join(parts)[:_LONGEST_TERM])
     return words

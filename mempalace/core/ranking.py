@@ -6,7 +6,7 @@ context      the query's words that only its neighbours hold, and part of what t
 identifiers  how exactly it names the addresses, ports, hosts and tickets of the query
 time         whether it happened in a period that the query names
 
-Of drawers that answer equally well, the later comes first.
+An optional reranker adds its opinion of the best few. Of drawers that answer equally well, the later comes first.
 """
 
 import heapq
@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mempalace.core.identifiers import ADDRESS_BITS, Identifier
-from mempalace.core.keywords import term_count
+from mempalace.core.keywords import query_terms, term_count
 from mempalace.core.moments import DAY
 from mempalace.core.periods import Period
 
@@ -30,11 +30,13 @@ SOURCE = 0.4
 IDENTIFIERS = 4.0
 TIME = 0.6
 EQUALLY_WELL = 0.05
+RERANKER = 1.5
 
 _SATURATION, _LENGTH_PENALTY = 0.9, 0.4
 _PASSAGE_TERMS = 60
 _ORDINARY_RANK = 50
-_AS_SUBJECT = 1.15
+_CLOSE = 0.4
+_AS_SUBJECT = 1.08
 """A text tends to be about the first host, port or ticket that it names."""
 _TOLD_WITHIN = 7 * DAY
 """A thing is often written down some days after it happened."""
@@ -76,7 +78,9 @@ class Candidate:
     """How closely it names each identifier of the query; 1 or more is exactly."""
     period: str | None = None
     own: float = 0.0
-    lent: float = 0.0
+    borrowed: float = 0.0
+    """From its neighbours."""
+    of_source: float = 0.0
     score: float = 0.0
 
     @property
@@ -122,8 +126,42 @@ def rank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     exactness = IDENTIFIERS / max(named_in_all, possible / 2)
     for each in candidates:
         named = sum(mention.weight * each.named.get(mention.written, 0) for mention in query.mentions)
-        each.score = each.own + each.lent + exactness * named + TIME * _timeliness(query.periods, each)
-    return _later_first(sorted(candidates, key=lambda each: (each.score, each.happened, each.seq), reverse=True))
+        context = each.borrowed + each.of_source
+        each.score = each.own + context + exactness * named + TIME * _timeliness(query.periods, each)
+    return _in_order(candidates)
+
+
+def rerank(best: Sequence[Candidate], logits: Sequence[float]) -> list[Candidate]:
+    """A cross-encoder blurs identifiers as embeddings do, so the drawer that names them better stays ahead."""
+    for each, logit in zip(best, logits, strict=True):
+        each.score += RERANKER * math.tanh(logit / 8)
+    places = defaultdict(list)
+    for each in reversed(_in_order(best)):
+        places[frozenset(each.named.items())].append(each)
+    return [places[frozenset(each.named.items())].pop() for each in best]
+
+
+def reasons(query: str, hit: Candidate) -> list[str]:
+    """Why it was found, in a few words."""
+    said = [
+        f"names {written}" if closeness >= 1 else f"holds or lies inside {written}"
+        for written, closeness in hit.named.items()
+    ]
+    written = dict.fromkeys(word.strip("?!.,;:\"'()") for word in query.split())
+    words = [
+        word
+        for word in written
+        if word not in " ".join(hit.named).split() and hit.earned.keys() & set(query_terms(word))
+    ]
+    if words:
+        said.append("words: " + ", ".join(word[:40] for word in words[:6]))
+    if hit.period:
+        said.append(f"dated {hit.period}")
+    if hit.similarity is not None and (hit.similarity >= _CLOSE or not said):
+        said.append("close in meaning" if hit.similarity >= _CLOSE else "only loosely related in meaning")
+    if hit.borrowed > hit.own / 4:
+        said.append("stands beside a match in its source")
+    return said
 
 
 def _bm25(weights: Mapping[str, float], terms: str, average: float) -> dict[str, float]:
@@ -182,13 +220,13 @@ def _lend_context(candidates: Sequence[Candidate], scale: float) -> None:
     for members in sources.values():
         best = max(each.own for each in members.values())
         for position, each in members.items():
-            each.lent = SOURCE * max(best - ordinary, 0)
+            each.of_source, each.borrowed = SOURCE * max(best - ordinary, 0), 0
             words = dict(each.earned)
             for step, share in NEIGHBOURS.items():
                 if other := members.get(position + step):
-                    each.lent += share * max(other.own - ordinary, 0)
+                    each.borrowed += share * max(other.own - ordinary, 0)
                     words |= {term: worth for term, worth in other.earned.items() if worth > words.get(term, 0)}
-            each.lent += BORROWED_WORDS * (sum(words.values()) - sum(each.earned.values())) / scale
+            each.borrowed += BORROWED_WORDS * (sum(words.values()) - sum(each.earned.values())) / scale
 
 
 def _timeliness(periods: Sequence[Period], candidate: Candidate) -> float:
@@ -203,10 +241,10 @@ def _timeliness(periods: Sequence[Period], candidate: Candidate) -> float:
     return best
 
 
-def _later_first(ranked: Sequence[Candidate]) -> list[Candidate]:
+def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Equally well means the same words and identifiers matched, and next to no difference in score."""
     runs: list[list[Candidate]] = []
-    for each in ranked:
+    for each in sorted(candidates, key=lambda each: (each.score, each.happened, each.seq), reverse=True):
         head = runs[-1][0] if runs else None
         alike = head and head.earned and head.earned.keys() == each.earned.keys() and head.named == each.named
         if head and alike and head.score - each.score <= EQUALLY_WELL * head.own:

@@ -46,9 +46,14 @@ class Slot(Generic[Model]):
             message = f"The model {name} is still being downloaded or loaded."
             raise self._failure or PalaceError("model_unavailable", message, "Call again shortly.") from None
 
+    def failure(self, name: str) -> str | None:
+        return self._failure.message if self._failure and name == self._name else None
+
     def _fill(self, name: str, loading: Future[Model]) -> None:
         try:
-            loading.set_result(self._load(name))
+            model = self._load(name)
+            self._failure = None
+            loading.set_result(model)
         except PalaceError as error:
             self._failure, self._retry_at = error, time.monotonic() + _RETRY_AFTER
             loading.set_exception(error)

@@ -19,8 +19,10 @@ from mempalace.palace.worker import Worker
 from mempalace.store import drawers, embeddings, keywords
 from mempalace.store.database import Database, Transaction
 from mempalace.store.drawers import Scope
-from mempalace.store.encoders import Encoder, Vectors, load_encoder
+from mempalace.store.encoders import Encoder, Vectors
+from mempalace.store.models import load_encoder
 from mempalace.store.settings import SettingsFile
+from mempalace.store.transformers import Reranker
 from mempalace.store.vectors import IndexFailure, Passage, VectorIndex
 
 COMPARED_DIRECTLY = 2_000
@@ -45,6 +47,7 @@ class MeaningIndex:
     def __init__(self, database: Database, folder: Path, settings: SettingsFile) -> None:
         self._database, self._settings = database, settings
         self._encoders = Slot(self._adopt_model)
+        self.rerankers = Slot(Reranker)
         self._chroma = VectorIndex(folder)
         self._chroma_lock = threading.RLock()
         self._embedder = Worker("embedder", self._embed_some)
@@ -57,9 +60,8 @@ class MeaningIndex:
     def resume(self) -> None:
         """Takes up whatever a crash, a lost folder or a change of model left to do."""
         with self._database.read() as tx:
-            stamp, model = embeddings.index_stamp(tx), embeddings.model_name(tx)
-        if model and model != self._settings.current().model:
-            self._encoders.start(self._settings.current().model)
+            stamp = embeddings.index_stamp(tx)
+            self._awaits_new_model(tx)
         if not embeddings.means_empty(stamp) and not self._chroma.is_sealed_with(stamp):
             self._start_again()
         self.wake()
@@ -77,12 +79,18 @@ class MeaningIndex:
     def encoder(self) -> Encoder:
         return self._encoders.get(self._settings.current().model)
 
-    def embed(self, texts: Sequence[str]) -> Embedded:
+    def embed(self, texts: Sequence[str], as_query: bool = False) -> Embedded:
         self._encoders.start(self._settings.current().model)
         if not self._chroma.is_open:
             self._chroma.preload()  # beside the model: whoever embeds goes on to ask Chroma
         encoder = self.encoder()
-        return Embedded(encoder.encode(texts), encoder.fingerprint)
+        return Embedded(encoder.encode(texts, as_query), encoder.fingerprint)
+
+    def embed_again(self) -> None:
+        self.encoder()  # without the model, the vectors that we have are better than none
+        with self._chroma_lock, self._database.write() as tx:
+            embeddings.forget_vectors(tx)
+        self.wake()
 
     def catch_up(self) -> None:
         """Waits for a backlog that is nearly done."""
@@ -94,12 +102,14 @@ class MeaningIndex:
 
     def pending(self, tx: Transaction) -> int:
         """How many drawers cannot yet be found by meaning."""
+        if self._awaits_new_model(tx):
+            return drawers.count(tx, Scope())
         out_of_reach = embeddings.backlog(tx, "upsert", COMPARED_DIRECTLY + 1) > COMPARED_DIRECTLY
         return embeddings.queued(tx, "embed") + (embeddings.queued(tx, "upsert") if out_of_reach else 0)
 
     @property
     def failure(self) -> str | None:
-        return self._embedder.failure or self._applier.failure
+        return self._encoders.failure(self._settings.current().model) or self._embedder.failure or self._applier.failure
 
     def nearest(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> list[int]:
         """Drawers, nearest first. Some may have been deleted."""
@@ -126,6 +136,13 @@ class MeaningIndex:
         if not self._chroma.is_open:
             self._open_chroma(to_write=False)
         return dict(reversed(self._chroma.nearest(vector, wings, scope, most))) | cosines
+
+    def _awaits_new_model(self, tx: Transaction) -> bool:
+        """Whether the settings name another model than the recorded one. If so it starts to load."""
+        wanted = self._settings.current().model
+        if is_new := embeddings.model_name(tx) not in ("", wanted):
+            self._encoders.start(wanted)
+        return is_new
 
     def _adopt_model(self, name: str) -> Encoder:
         encoder = load_encoder(name)

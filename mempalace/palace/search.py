@@ -1,15 +1,17 @@
 """Finds drawers: keywords, identifiers and meaning each bring candidates, and `core.ranking` orders them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from mempalace.core import ranking
 from mempalace.core.errors import PalaceError
+from mempalace.core.keywords import index_terms, query_terms
 from mempalace.core.limits import EXCERPT_CHARS, WHOLE_TEXT_CHARS
 from mempalace.core.passages import Span, widened
 from mempalace.core.ranking import Candidate
-from mempalace.palace.meaning import Embedded
+from mempalace.palace.meaning import Embedded, plain_passages
 from mempalace.palace.palace import Call
 from mempalace.palace.questions import Question, read_question
 from mempalace.palace.scopes import Filters
@@ -20,6 +22,8 @@ from mempalace.store.drawers import Drawer, Scope
 _DEPTH = 50
 _DEEPEST = 12_800
 _LENDERS = 20
+_RERANKED = 20
+_LINE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)", re.MULTILINE)
 
 
 class Hit(NamedTuple):
@@ -50,14 +54,18 @@ def search(call: Call, text: str, filters: Filters, limit: int) -> Findings:
         return findings
     embedded = None
     try:
-        embedded = call.palace.meaning.embed([text])
+        embedded = call.palace.meaning.embed([text], as_query=True)
         call.palace.meaning.catch_up()
     except PalaceError as error:
         findings.degraded = keywords_only(error)
-    depth = max(_DEPTH, 2 * limit)
+    wanted = max(limit, _RERANKED) if call.settings.reranker else limit
+    depth = max(_DEPTH, 2 * wanted)
     # Copies of one text, or passages of one long drawer, can fill a whole list of candidates.
-    while _look(call, question, embedded, scope, depth, limit, findings) and depth < _DEEPEST:
+    while _look(call, question, embedded, scope, depth, wanted, findings) and depth < _DEEPEST:
         depth *= 4
+    if call.settings.reranker and findings.hits:
+        _rerank(call, call.settings.reranker, text, findings)
+    del findings.hits[limit:]
     return findings
 
 
@@ -67,6 +75,17 @@ def excerpt(drawer: Drawer, spans: Sequence[Span], passage: int) -> str:
         return drawer.content
     start, end = widened(spans, passage, EXCERPT_CHARS)
     return drawer.content[start:end]
+
+
+def fragment(drawer: Drawer, passage: Span, query: str, most_chars: int) -> str:
+    """From the line of the passage that best matches the query, cut where no word or identifier is."""
+    wanted = set(query_terms(query))
+    start, end = passage
+    lines = list(_LINE.finditer(drawer.content, start, end))
+    if lines and end - start > most_chars:
+        start = max(lines, key=lambda line: len(wanted.intersection(index_terms(line[0])))).start()
+    part = drawer.content[start : start + most_chars + 1]
+    return part.rsplit(maxsplit=1)[0] if len(part) > most_chars and len(part.split()) > 1 else part[:most_chars]
 
 
 def keywords_only(error: PalaceError) -> str:
@@ -114,6 +133,18 @@ def _look(
             return False
         more_by_meaning = bool(near) and len(weighed) < drawers.count(tx, scope)
         return more_by_meaning or any(len(found) == depth for found in lists)
+
+
+def _rerank(call: Call, model: str, text: str, into: Findings) -> None:
+    try:
+        reranker = call.palace.meaning.rerankers.get(model)
+    except PalaceError as error:
+        into.degraded = into.degraded or f"The hits were not reranked. {error.message} {error.hint}"
+        return
+    best = {hit.merit.seq: hit for hit in into.hits[:_RERANKED]}
+    passages = [plain_passages(d.content, [spans[merit.passage]], d.kind)[0] for d, spans, merit, _ in best.values()]
+    reranked = ranking.rerank([hit.merit for hit in best.values()], reranker.logits(text, passages))
+    into.hits[:_RERANKED] = [best[each.seq] for each in reranked]
 
 
 def _named_times(question: Question, scope: Scope) -> list[Scope]:

@@ -30,8 +30,8 @@ class Encoder(Protocol):
     fingerprint: str
     """Differs whenever the vectors would."""
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        """A row of length 1 for each text."""
+    def encode(self, texts: Sequence[str], as_query: bool = False) -> Vectors:
+        """A row of length 1 for each text. Some models read a query differently from a document."""
 
     def count_tokens(self, text: str) -> int: ...
 
@@ -52,7 +52,7 @@ class OnnxEncoder:
         self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], as_query: bool = False) -> Vectors:
         # One at a time: nothing is padded, and in an int8 model a text's vector would depend on its batch.
         return np.stack([self._encode_one(text) for text in texts])
 
@@ -67,20 +67,10 @@ class OnnxEncoder:
         return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
 
 
-def load_encoder(model: str) -> Encoder:
-    """`model` is the default's name, or a folder."""
-    with explained_loading(model):
-        folder = default_model_folder() if model == DEFAULT_MODEL else Path(model)
-        weights = _onnx_weights(folder)
-        if weights is None:
-            raise FileNotFoundError(f"{folder} holds no tokenizer.json with a model.onnx")
-        return OnnxEncoder(weights, folder / "tokenizer.json")
-
-
 def default_model_folder() -> Path:
     """Downloads the default model if this machine lacks it. Otherwise the network is not touched."""
     if named := os.environ.get("MEMPALACE_MODEL_DIR"):
-        return Path(named)
+        return Path(named).absolute()
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     for name in (_ONNX_FILES[0], "tokenizer.json"):
@@ -90,16 +80,12 @@ def default_model_folder() -> Path:
 
 
 @contextmanager
-def explained_loading(model: str) -> Iterator[None]:
+def explained_loading(model: str, hint: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # tokenizers and onnxruntime raise nothing narrower
         cause = " ".join(str(error).split())[:200].rstrip(".")
-        raise PalaceError(
-            "model_unavailable",
-            f"The model {model} could not be loaded: {cause}.",
-            "Run `mempalace fetch-model` with a network, or name a folder that holds it in MEMPALACE_MODEL_DIR.",
-        ) from error
+        raise PalaceError("model_unavailable", f"The model {model} could not be loaded: {cause}.", hint) from error
 
 
 def fingerprint_of(files: Iterable[Path]) -> str:
@@ -110,7 +96,7 @@ def fingerprint_of(files: Iterable[Path]) -> str:
     return digest.hexdigest()[:24]
 
 
-def _onnx_weights(folder: Path) -> Path | None:
+def onnx_weights(folder: Path) -> Path | None:
     """The ONNX file of a folder, if averaging its tokens is the way to use it."""
     pooling = folder / "1_Pooling" / "config.json"
     if pooling.is_file() and not json.loads(pooling.read_bytes()).get("pooling_mode_mean_tokens"):

@@ -103,6 +103,12 @@ def select(tx: Transaction, selection: Selection, limit: int = -1, offset: int =
     return _named(tx, page, [*values, limit, offset])
 
 
+def some(tx: Transaction, selection: Selection, most: int) -> list[Statement]:
+    """Whichever are found first, which costs nothing to sort."""
+    condition, values = selection.condition()
+    return _named(tx, f"SELECT * FROM statements s WHERE {condition} LIMIT ?", [*values, most])
+
+
 def _named(tx: Transaction, statements: str, values: Sequence[object]) -> list[Statement]:
     rows = tx.execute(
         f"""SELECT s.*, subjects.name, predicates.name, objects.name FROM ({statements}) s

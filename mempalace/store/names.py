@@ -1,11 +1,11 @@
 """The four tables of names. Each maps a key to an id and keeps the first spelling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mempalace.core.names import entity_key, name_key, near_names, predicate_key
-from mempalace.store.database import Transaction
+from mempalace.store.database import Transaction, marks
 
 
 class Named(NamedTuple):
@@ -28,6 +28,13 @@ class NameTable:
         select = f"SELECT id, name FROM {self.table} WHERE key = ? AND {self.in_use}"
         row = tx.execute(select, (self.key_of(name),)).fetchone()
         return Named(*row) if row else None
+
+    def with_keys(self, tx: Transaction, keys: Sequence[str]) -> dict[str, Named]:
+        rows = tx.execute(f"SELECT key, id, name FROM {self.table} WHERE key IN ({marks(keys)})", keys)
+        return {key: Named(number, name) for key, number, name in rows}
+
+    def has_any(self, tx: Transaction) -> bool:
+        return tx.execute(f"SELECT 1 FROM {self.table} LIMIT 1").fetchone() is not None
 
     def ensure(self, tx: Transaction, name: str) -> Named:
         if known := self.find(tx, name):

@@ -16,6 +16,7 @@ class Settings(BaseModel):
 
     timezone: str = "UTC"
     model: str = DEFAULT_MODEL
+    reranker: str | None = None
     idle_seconds: float = Field(default=900, ge=1)
 
     @property
@@ -50,6 +51,21 @@ class SettingsFile:
             self._last = (raw, self._parse(raw))
         return self._last[1]
 
+    def set(self, key: str, value: str) -> None:
+        """Keeps the other lines, comments included, if the file is written a key a line."""
+        self.current()
+        wanted = (yaml.safe_load(self._last[0]) or {}) | {key: value}
+        lines = [line for line in self._last[0].splitlines() if not line.startswith(f"{key}:".encode())]
+        edited = b"\n".join([*lines, yaml.safe_dump({key: value}, width=10**6).encode()])
+        try:
+            is_right = yaml.safe_load(edited) == wanted
+        except yaml.YAMLError:
+            is_right = False
+        draft = self.path.with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_bytes(edited if is_right else yaml.safe_dump(wanted).encode())
+        draft.replace(self.path)
+
     def _parse(self, raw: bytes) -> Settings:
         try:
             given = yaml.safe_load(raw) or {}
@@ -64,10 +80,11 @@ class SettingsFile:
             key = ".".join(map(str, first["loc"]))
             problem = "no such setting" if first["type"] == "extra_forbidden" else first["msg"]
             raise self._invalid(f"{key}: {quote(first['input'])}: {problem.removeprefix('Value error, ')}") from error
-        if settings.model.startswith((".", "~")):
-            folder = self.path.parent / Path(settings.model).expanduser()
-            return settings.model_copy(update={"model": str(folder.resolve())})
-        return settings
+        models = {"model": settings.model, "reranker": settings.reranker or ""}
+        folders = {key: name for key, name in models.items() if name.startswith((".", "~"))}
+        return settings.model_copy(
+            update={key: str((self.path.parent / Path(name).expanduser()).resolve()) for key, name in folders.items()}
+        )
 
     def _invalid(self, cause: str) -> PalaceError:
         hint = f"Correct the file; no restart is needed. The settings are {', '.join(Settings.model_fields)}."

@@ -1,6 +1,18 @@
 """The tools, a module for each family. Importing one enters its tools in the table."""
 
-from mempalace.tools import browsing, diary, drawers, facts, navigation, overview, search
+from mempalace.tools import browsing, diary, drawers, facts, navigation, overview, search, upkeep
 from mempalace.tools.table import TOOLS, Listing, Tool
 
-__all__ = ["TOOLS", "Listing", "Tool", "browsing", "diary", "drawers", "facts", "navigation", "overview", "search"]
+__all__ = [
+    "TOOLS",
+    "Listing",
+    "Tool",
+    "browsing",
+    "diary",
+    "drawers",
+    "facts",
+    "navigation",
+    "overview",
+    "search",
+    "upkeep",
+]

@@ -122,6 +122,7 @@ Limit = Annotated[
     BeforeValidator(_whole(1, limits.PAGE_SIZE)),
     WithJsonSchema({"type": "integer", "minimum": 1, "maximum": limits.PAGE_SIZE}),
 ]
+Tokens = Annotated[int, BeforeValidator(_whole(50, 10**7))]
 Count = Annotated[int, BeforeValidator(_whole(0, 10**9))]
 Item = TypeVar("Item")
 Batch = Annotated[list[Item], Field(min_length=1, max_length=limits.BATCH_ITEMS)]

@@ -34,6 +34,7 @@ class Status(TypedDict):
     protocol: str
     aaak_dialect: str
     pending: int
+    model: str
     server: Server
     degraded: NotRequired[str]
 
@@ -68,6 +69,7 @@ def status(call: Call) -> Status:
         "protocol": PROTOCOL,
         "aaak_dialect": aaak.SPEC,
         "pending": inventory.pending(call),
+        "model": call.settings.model,
         "server": {"version": __version__, "pid": os.getpid()},
     }
     if failure := call.palace.meaning.failure:

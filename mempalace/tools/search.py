@@ -2,13 +2,20 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
+from mempalace.core.errors import PalaceError
+from mempalace.core.ranking import reasons
 from mempalace.palace import search as searching
+from mempalace.palace.facts.mentions import facts_named_in
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
-from mempalace.tools.arguments import Limit, Name, Query, Wing, doc
+from mempalace.tools.arguments import EXTRA, Flag, Limit, Name, Query, Since, Tokens, Until, Wing, doc
+from mempalace.tools.budget import Budget
 from mempalace.tools.drawers import shown_similarity
+from mempalace.tools.facts import Fact, shown_fact
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
+
+_SHORTEST_USEFUL_CHARS = 40
 
 
 class Hit(TypedDict):
@@ -22,12 +29,14 @@ class Hit(TypedDict):
     occurred_at: NotRequired[str]
     truncated: NotRequired[bool]
     copies: NotRequired[int]
+    why: NotRequired[str]
 
 
 class Found(Remarks):
     query: str
     filters: dict[str, str | None]
     results: list[Hit]
+    facts: NotRequired[list[Fact]]
     unmatched: NotRequired[list[str]]
     degraded: NotRequired[str]
 
@@ -39,24 +48,37 @@ def search(
     limit: Limit = 5,
     wing: Annotated[Wing | None, doc("Only this wing")] = None,
     room: Annotated[Name | None, doc("Only this room")] = None,
+    since: Annotated[Since, EXTRA] = None,
+    until: Annotated[Until, EXTRA] = None,
+    max_tokens: Annotated[Tokens | None, EXTRA, doc("Trim the answer to this many tokens")] = None,
+    explain: Annotated[Flag, EXTRA, doc("Say why each hit matched")] = False,
 ) -> Found:
     """Find drawers and diary entries by meaning, keyword and exact identifier. Use before a decision, or when
     a symptom may have been seen before. Returns verbatim text, best first."""
-    findings = searching.search(call, query, Filters(wing, room), limit)
+    findings = searching.search(call, query, Filters(wing, room, since=since, until=until), limit)
+    dates = {name: date for name, date in (("since", since), ("until", until)) if date}
     found: Found = {
         "query": query,
-        "filters": {"wing": wing, "room": room},
-        "results": [_hit(call, hit) for hit in findings.hits],
+        "filters": {"wing": wing, "room": room, **dates},
+        "results": [_hit(call, hit, query if explain else None) for hit in findings.hits],
     }
-    remarked(found, suggestions=findings.suggestions)
-    if findings.unmatched:
-        found["unmatched"] = findings.unmatched
     if findings.degraded:
         found["degraded"] = findings.degraded
-    return found
+    unmatched = findings.unmatched
+    try:
+        named = facts_named_in(call, query, until)
+        unmatched = [written for written in unmatched if not named.knows(written)]
+        if named.statements and findings.suggestions is None:
+            found["facts"] = [shown_fact(call, statement) for statement in named.statements]
+    except PalaceError as error:
+        found["degraded"] = f"{findings.degraded or ''} Facts are left out. {error.message}".strip()
+    if unmatched:
+        found["unmatched"] = unmatched
+    remarked(found, suggestions=findings.suggestions)
+    return _trimmed(found, findings.hits, Budget(call, max_tokens)) if max_tokens else found
 
 
-def _hit(call: Call, found: searching.Hit) -> Hit:
+def _hit(call: Call, found: searching.Hit, explained_query: str | None) -> Hit:
     drawer = found.drawer
     hit: Hit = {
         "drawer_id": drawer.id,
@@ -73,4 +95,28 @@ def _hit(call: Call, found: searching.Hit) -> Hit:
         hit["truncated"] = True
     if found.copies:
         hit["copies"] = found.copies
+    if explained_query:
+        hit["why"] = "; ".join(reasons(explained_query, found.merit))
     return hit
+
+
+def _trimmed(whole: Found, hits: list[searching.Hit], budget: Budget) -> Found:
+    """The best hits whole, then part of the next, then facts if there is room."""
+    if budget.fits(whole):
+        return whole
+    shown, facts = whole["results"], whole.pop("facts", [])
+    frame: Found = {**whole, "truncated": True, "hint": "Raise max_tokens for more."}
+    kept = shown[: budget.largest(len(shown), lambda count: {**frame, "results": shown[:count]})]
+    if len(kept) < len(shown):
+        drawer, spans, merit, _ = hits[len(kept)]
+
+        def with_part(chars: int) -> list[Hit]:
+            text = searching.fragment(drawer, spans[merit.passage], whole["query"], chars)
+            return [*kept, {**shown[len(kept)], "text": text, "truncated": True}]
+
+        chars = budget.largest(len(shown[len(kept)]["text"]) - 1, lambda size: {**frame, "results": with_part(size)})
+        kept = with_part(chars) if chars >= _SHORTEST_USEFUL_CHARS else kept
+    frame["results"] = kept
+    if room_for := budget.largest(len(facts), lambda count: {**frame, "facts": facts[:count]}):
+        frame["facts"] = facts[:room_for]
+    return frame

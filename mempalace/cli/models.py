@@ -1,0 +1,55 @@
+"""Commands that fetch and change the model."""
+
+import os
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mempalace.cli import output
+from mempalace.cli.app import AsJson, Palace, app, connected
+from mempalace.core.errors import PalaceError
+from mempalace.server.session import ToolSession
+
+
+@app.command()
+def fetch_model() -> None:
+    """Download the default model now, in place of on first use. After that nothing uses the network."""
+    from mempalace.store.encoders import DEFAULT_MODEL
+    from mempalace.store.models import load_encoder
+
+    load_encoder(DEFAULT_MODEL)
+    output.say(f"The model {DEFAULT_MODEL} is ready.", to_stderr=True)
+
+
+@app.command()
+def reindex(
+    model: Annotated[str | None, typer.Option(help="Change to this model: a name, or a folder.")] = None,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Embed every drawer again. If it is interrupted the keeper goes on; run it again to watch or resume."""
+    from mempalace.store.models import load_encoder
+    from mempalace.store.settings import SettingsFile
+
+    with connected(palace) as session:
+        is_under_way = session.call("status", {})[0]["pending"]
+        if model:
+            model = os.path.abspath(model) if os.path.isdir(model) else model
+            load_encoder(model)  # a model that cannot be had must not cost the palace its vectors
+            SettingsFile(Path(session.palace)).set("model", model)
+        elif not is_under_way:
+            session.call("reindex", {})
+        done = await_embedding(session)
+    output.present(done, lambda _: output.say(f"{done['drawers']} drawers are embedded with {done['model']}."))
+
+
+def await_embedding(session: ToolSession) -> dict[str, object]:
+    with output.progress("Embedding") as advance:
+        while (status := session.call("status", {})[0])["pending"]:
+            if "degraded" in status:
+                raise PalaceError("index_failed", status["degraded"], "Mend that, and run `mempalace reindex`.")
+            advance(status["total_drawers"] - status["pending"], status["total_drawers"])
+            time.sleep(0.25)
+    return {"success": True, "model": status["model"], "drawers": status["total_drawers"]}
