@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mempalace.server.link import stop_keeper
-from tests.callers import Cli, Direct, Shim
+from tests.callers import BIN, Cli, Direct, Shim
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -47,3 +47,8 @@ def shim(folder):
 @pytest.fixture
 def cli(folder):
     return Cli(folder)
+
+
+@pytest.fixture(autouse=True)
+def _our_commands_lead_the_path(monkeypatch):
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")

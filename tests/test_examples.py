@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.callers import BIN, ROOT, run
+from tests.callers import ROOT, run
 
 EXAMPLES = ROOT / "examples"
 WORKFLOW_FINDS = '"text": "The campus core now runs eBGP'
@@ -18,7 +18,6 @@ WORKFLOW_FINDS = '"text": "The campus core now runs eBGP'
 def _samples_are_removed(tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
-    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     yield
     assert list(scratch.rglob("keeper.lock")) == []
 

@@ -29,7 +29,8 @@ COMPARED_DIRECTLY = 2_000
 """Up to this many passages, comparing each is quicker than a filtered query of Chroma, and exact."""
 _WORTH_WAITING_FOR = 256
 _EMBED_BATCH = 32
-_CHROMA_BATCH = 1_024
+_CHROMA_BATCH = 1_500
+"""Each write to a collection costs milliseconds during which no other thread runs, so writes are gathered."""
 
 
 class Embedded(NamedTuple):
@@ -51,7 +52,7 @@ class MeaningIndex:
         self._chroma = VectorIndex(folder)
         self._chroma_lock = threading.RLock()
         self._embedder = Worker("embedder", self._embed_some)
-        self._applier = Worker("chroma", self._apply_some, linger=0.05)
+        self._applier = Worker("chroma", self._apply_some, linger=0.5)
 
     @property
     def is_busy(self) -> bool:
@@ -72,6 +73,7 @@ class MeaningIndex:
 
     def close(self) -> None:
         self._embedder.stop(seconds=2)
+        self._applier.hurry()
         self._applier.wait_until_idle(seconds=3)
         if self._applier.stop(seconds=10):
             self._chroma.close()
@@ -174,8 +176,10 @@ class MeaningIndex:
 
     def _apply_some(self) -> bool:
         with self._database.read() as tx:
-            if not any(embeddings.backlog(tx, step, 1) for step in ("remove", "upsert")):
-                return False
+            waiting = sum(embeddings.backlog(tx, step, _CHROMA_BATCH) for step in ("remove", "upsert"))
+            more_to_come = embeddings.backlog(tx, "embed", 1) and self._embedder.is_busy
+        if not waiting or (more_to_come and waiting < _CHROMA_BATCH):
+            return False
         with self._chroma_lock:
             stamp = self._open_chroma(to_write=True)
             with self._database.read() as tx:
@@ -187,7 +191,7 @@ class MeaningIndex:
             with self._database.write() as tx:
                 stamp = embeddings.finish(tx, removals + upserts, stamp)
             self._chroma.seal(stamp)
-        return True
+        return waiting >= _CHROMA_BATCH
 
     def _open_chroma(self, to_write: bool) -> str:
         """Returns the stamp of what it holds. An index that is to be empty is only opened to write."""

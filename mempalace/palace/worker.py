@@ -11,12 +11,12 @@ _LONGEST_PAUSE = 60.0
 
 class Worker:
     def __init__(self, name: str, step: Callable[[], bool], linger: float = 0) -> None:
-        """`step` returns False when it finds no work. `linger` lets work pile up into a batch."""
+        """`step` returns False when it has left no work. `linger` lets work pile up into a batch."""
         self.failure: str | None = None
         self._step, self._linger = step, linger
         self._changed = threading.Condition()
         self._wanted = self._working = False
-        self._stopping = threading.Event()
+        self._stopping, self._hurried = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
 
@@ -29,6 +29,10 @@ class Worker:
             self._wanted = True
             self._changed.notify_all()
 
+    def hurry(self) -> None:
+        """From now on it does not linger."""
+        self._hurried.set()
+
     def wait_until_idle(self, seconds: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: not self.is_busy, seconds)
@@ -36,6 +40,7 @@ class Worker:
     def stop(self, seconds: float) -> bool:
         """False if its last step is still running after that long."""
         self._stopping.set()
+        self.hurry()
         self.wake()
         self._thread.join(seconds)
         return not self._thread.is_alive()
@@ -46,7 +51,7 @@ class Worker:
             with self._changed:
                 self._changed.wait_for(lambda: self._wanted, pause)
                 self._wanted, self._working = False, True
-            self._stopping.wait(self._linger)
+            self._hurried.wait(self._linger)
             self.failure = self._work()
             pause = min(2 * (pause or 1), _LONGEST_PAUSE) if self.failure else None
             with self._changed:
