@@ -9,6 +9,7 @@ import sqlite3
 import sys
 import threading
 from contextlib import closing, suppress
+from unittest.mock import patch
 
 import pytest
 
@@ -22,10 +23,13 @@ BY_MEANING = "where are replacement transceivers stored?"
 
 
 def in_chroma(palace):
-    palace.search("opens the index")
     palace.settle()
+    with patch("mempalace.palace.meaning.COMPARED_DIRECTLY", 0):
+        assert "degraded" not in palace.search("opens the index")
     collections = palace.stores.meaning._chroma._client.list_collections()
-    return {found["drawer_id"] for each in collections for found in each.get()["metadatas"]}
+    whole, *wings = sorted(collections, key=lambda each: each.name)
+    assert sorted(whole.get()["ids"]) == sorted(passage for wing in wings for passage in wing.get()["ids"])
+    return {found["drawer_id"] for wing in wings for found in wing.get()["metadatas"]}
 
 
 def test_sigkill_during_writes_loses_nothing_acknowledged(shim):
@@ -55,7 +59,7 @@ def test_a_damaged_or_lost_vector_index_is_rebuilt(palace, victim):
     palace.settle()
     palace.reopen()
     if victim:
-        (path,) = (palace.folder / "vectors").glob(victim)
+        path = next((palace.folder / "vectors").glob(victim))
         os.truncate(path, path.stat().st_size // 2)
     else:
         shutil.rmtree(palace.folder / "vectors")

@@ -39,3 +39,17 @@ def test_filters_narrow_and_limit_holds(notes):
     assert found["filters"] == {"wing": "net", "room": "notes"}
     assert [hit["room"] for hit in found["results"]] == ["notes"] * 2
     assert len(notes.texts("peer", limit=1_000)) == 502
+
+
+@pytest.mark.parametrize("narrow", [0, 2_000], ids=["by Chroma", "directly"])
+def test_meaning_serves_a_scope_whatever_lies_outside_it(palace, monkeypatch, narrow):
+    monkeypatch.setattr("mempalace.palace.meaning.COMPARED_DIRECTLY", narrow)
+    monkeypatch.setattr("mempalace.palace.meaning._MOST_FETCHED", 20)
+    # More wings than collections, so the first and the 25th share one.
+    notes = [{"wing": f"w{n % 30}", "room": "hot", "content": f"Cooling problem number {n}"} for n in range(90)]
+    palace.add_drawers(notes)
+    palace.file("The room overheated.", "Invoices are due.", wing="w24", room="other", occurred_at="2020")
+    palace.settle()
+    for scope in ({"room": "other"}, {"until": "2021"}, {"wing": "w24", "room": "other"}):
+        assert palace.texts("cooling problem", **scope) == ["The room overheated.", "Invoices are due."]
+    assert [hit["wing"] for hit in palace.search("heat", 9, "w0")["results"]] == ["w0"] * 3

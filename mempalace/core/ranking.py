@@ -1,7 +1,7 @@
 """Puts a search's candidates in order. A score is the sum of five signals:
 
 keywords     BM25 of the drawer and of its best passage, as a share of what the query could earn
-meaning      the cosines of its best passages
+meaning      the cosine of its best passage
 context      the query's words that only its neighbours hold, and part of what they and its source earn
 identifiers  how exactly it names the addresses, ports, hosts and tickets of the query
 time         whether it happened in a period that the query names
@@ -9,13 +9,11 @@ time         whether it happened in a period that the query names
 An optional reranker adds its opinion of the best few. Of drawers that answer equally well, the later comes first.
 """
 
-import heapq
 import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from mempalace.core.identifiers import ADDRESS_BITS, Identifier
 from mempalace.core.keywords import query_terms, term_count
@@ -60,7 +58,7 @@ class Query:
     average_terms: float
 
 
-@dataclass
+@dataclass(slots=True)
 class Candidate:
     seq: int
     text_hash: str
@@ -86,12 +84,6 @@ class Candidate:
     @property
     def similarity(self) -> float | None:
         return max(self.cosines) if self.cosines else None
-
-    @cached_property
-    def meaning(self) -> float:
-        """Of many passages one may be near by chance, so the next two count as well."""
-        best = heapq.nlargest(3, self.cosines) or [0.0]
-        return max((best[0] + sum(best) / len(best)) / 2, 0)
 
 
 def rarity(drawers_with_term: int, drawers: int) -> float:
@@ -119,7 +111,7 @@ def rank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     # no match to a long query would earn any.
     scale = math.sqrt(possible * max((each.keywords for each in candidates), default=0)) or 1.0
     for each in candidates:
-        each.own = each.keywords / scale + MEANING * each.meaning
+        each.own = each.keywords / scale + MEANING * max(each.similarity or 0, 0)
     _lend_context(candidates, scale)
     named_in_all = sum(mention.weight for mention in query.mentions)
     # In a pasted report an identifier is one detail of many; in a question it is the point.

@@ -23,12 +23,13 @@ from mempalace.store.encoders import Encoder, Vectors
 from mempalace.store.models import load_encoder
 from mempalace.store.settings import SettingsFile
 from mempalace.store.transformers import Reranker
-from mempalace.store.vectors import IndexFailure, Passage, VectorIndex
+from mempalace.store.vectors import IndexFailure, Passage, VectorIndex, collection_name
 
 COMPARED_DIRECTLY = 2_000
-"""Up to this many passages, comparing each is quicker than a filtered query of Chroma, and exact."""
+"""Up to this many passages, comparing each is as quick as asking Chroma, and exact."""
+_MOST_FETCHED = 15_000
 _WORTH_WAITING_FOR = 256
-_EMBED_BATCH = 32
+_EMBED_BATCH = 64
 _CHROMA_BATCH = 1_500
 """Each write to a collection costs milliseconds during which no other thread runs, so writes are gathered."""
 
@@ -82,9 +83,6 @@ class MeaningIndex:
         return self._encoders.get(self._settings.current().model)
 
     def embed(self, texts: Sequence[str], as_query: bool = False) -> Embedded:
-        self._encoders.start(self._settings.current().model)
-        if not self._chroma.is_open:
-            self._chroma.preload()  # beside the model: whoever embeds goes on to ask Chroma
         encoder = self.encoder()
         return Embedded(encoder.encode(texts, as_query), encoder.fingerprint)
 
@@ -114,7 +112,7 @@ class MeaningIndex:
         return self._encoders.failure(self._settings.current().model) or self._embedder.failure or self._applier.failure
 
     def nearest(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> list[int]:
-        """Drawers, nearest first. Some may have been deleted."""
+        """Drawers, nearest first."""
         try:
             cosines = self._cosines(vector, fingerprint, scope, most)
         except IndexFailure:
@@ -123,21 +121,27 @@ class MeaningIndex:
         return heapq.nlargest(most, cosines, key=cosines.__getitem__)
 
     def _cosines(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> dict[int, float]:
-        if not self._chroma.is_open:
-            self._open_chroma(to_write=False)
         with self._database.read() as tx:
             if embeddings.model_fingerprint(tx) != fingerprint:
                 raise PalaceError("model_unavailable", "The palace's model has just changed.", "Call again.")
-            is_narrow = scope != Scope(scope.wing) and drawers.count(tx, scope) <= COMPARED_DIRECTLY
-            if is_narrow and (few := embeddings.few_in(tx, scope, COMPARED_DIRECTLY)) is not None:
-                return embeddings.nearest_among(tx, few, vector)
-            cosines = embeddings.nearest_among(tx, embeddings.awaiting_chroma(tx, scope, COMPARED_DIRECTLY), vector)
-            if embeddings.means_empty(embeddings.index_stamp(tx)):
-                return cosines
-            wings = drawers.wings_in_use(tx)
-        if not self._chroma.is_open:
-            self._open_chroma(to_write=False)
-        return dict(reversed(self._chroma.nearest(vector, wings, scope, most))) | cosines
+            inside, outside = _sizes(tx, scope)
+            if embeddings.has_few_passages(tx, scope, inside, COMPARED_DIRECTLY):
+                return embeddings.nearest_in(tx, scope, vector)
+            waiting = [task.seq for task in embeddings.next_tasks(tx, "upsert", COMPARED_DIRECTLY)]
+            cosines = embeddings.nearest_among(tx, waiting, vector)
+            has_index = not embeddings.means_empty(embeddings.index_stamp(tx))
+        if has_index and not self._chroma.is_open:
+            self._open_chroma(to_write=False)  # which may find it damaged, and queue everything again
+            return self._cosines(vector, fingerprint, scope, most)
+        if has_index:
+            # Chroma's own filters take half a second among 100,000, so we ask for more and filter that.
+            wanted = min(most * (inside + outside) // max(inside, 1), _MOST_FETCHED)
+            cosines = self._chroma.nearest(vector, scope.wing, wanted) | cosines
+        with self._database.read() as tx:
+            kept = drawers.within(tx, list(cosines), scope)
+            if outside and len(kept) < most / 5:  # what is near the query lies outside the scope
+                return embeddings.nearest_in(tx, scope, vector)
+        return {seq: cosines[seq] for seq in kept}
 
     def _awaits_new_model(self, tx: Transaction) -> bool:
         """Whether the settings name another model than the recorded one. If so it starts to load."""
@@ -212,6 +216,15 @@ class MeaningIndex:
             stamp = embeddings.index_stamp(tx)
         self._applier.wake()
         return stamp
+
+
+def _sizes(tx: Transaction, scope: Scope) -> tuple[int, int]:
+    """How many drawers of the collection that serves a scope lie inside it, and how many outside."""
+    name, inside = collection_name(scope.wing), drawers.count(tx, scope)
+    if scope == Scope():
+        return inside, 0
+    held = (count for wing, count in drawers.per_wing(tx) if scope.wing is None or collection_name(wing) == name)
+    return inside, sum(held) - inside
 
 
 def _passages(tx: Transaction, seqs: Sequence[int]) -> list[Passage]:

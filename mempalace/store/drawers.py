@@ -152,9 +152,14 @@ def counts(tx: Transaction) -> list[tuple[str, str, int]]:
     ).fetchall()
 
 
-def wings_in_use(tx: Transaction) -> list[int]:
-    select = "SELECT id FROM wings WHERE EXISTS (SELECT 1 FROM shelves WHERE wing = wings.id)"
-    return [wing for (wing,) in tx.execute(select)]
+def per_wing(tx: Transaction) -> list[tuple[int, int]]:
+    return tx.execute("SELECT wing, sum(drawers) FROM shelves GROUP BY wing").fetchall()
+
+
+def within(tx: Transaction, seqs: Sequence[int], scope: Scope) -> list[int]:
+    condition, values = scope.condition()
+    select = f"SELECT seq FROM drawers d NOT INDEXED WHERE seq IN ({marks(seqs)}) AND {condition}"
+    return [seq for (seq,) in tx.execute(select, [*seqs, *values])]
 
 
 def _select(tx: Transaction, where: str, values: Sequence[object]) -> list[Drawer]:

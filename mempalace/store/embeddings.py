@@ -51,29 +51,28 @@ def load(tx: Transaction, seqs: Sequence[int]) -> dict[int, Vectors]:
 
 def nearest_among(tx: Transaction, seqs: Sequence[int], vector: Vectors) -> dict[int, float]:
     """The cosine of each drawer's best passage."""
-    select = f"SELECT seq, passages, vectors FROM embeddings WHERE seq IN ({marks(seqs)})"
-    rows = tx.execute(select, seqs).fetchall()
-    if not rows:
-        return {}
-    found, passages, blobs = zip(*rows, strict=True)
-    cosines = np.frombuffer(b"".join(blobs), "<f2").reshape(-1, len(vector)).astype(np.float32) @ vector
-    return dict(zip(found, np.maximum.reduceat(cosines, np.cumsum([0, *passages[:-1]])).tolist(), strict=True))
+    return _best_cosines(tx, f"seq IN ({marks(seqs)})", seqs, vector)
 
 
-def few_in(tx: Transaction, scope: Scope, most_passages: int) -> list[int] | None:
-    """The embedded drawers of a scope, or None if they are too many to compare one by one."""
+def has_few_passages(tx: Transaction, scope: Scope, drawers: int, most: int) -> bool:
     condition, values = scope.condition()
-    select = f"SELECT seq, passages FROM drawers d CROSS JOIN embeddings USING (seq) WHERE {condition} LIMIT ?"
-    rows = tx.execute(select, [*values, most_passages + 1]).fetchall()
-    return [seq for seq, _ in rows] if sum(passages for _, passages in rows) <= most_passages else None
+    select = f"SELECT coalesce(sum(passages), 0) FROM drawers d CROSS JOIN embeddings USING (seq) WHERE {condition}"
+    return drawers <= most and tx.execute(select, values).fetchone()[0] <= most
 
 
-def awaiting_chroma(tx: Transaction, scope: Scope, most_passages: int) -> list[int]:
-    """The newest drawers of a scope that are embedded, and that Chroma has not been told of."""
-    seqs = [task.seq for task in next_tasks(tx, "upsert", most_passages)]
+def nearest_in(tx: Transaction, scope: Scope, vector: Vectors) -> dict[int, float]:
     condition, values = scope.condition()
-    select = f"SELECT seq FROM drawers d NOT INDEXED WHERE seq IN ({marks(seqs)}) AND {condition}"
-    return [seq for (seq,) in tx.execute(select, [*seqs, *values])]
+    return _best_cosines(tx, f"seq IN (SELECT seq FROM drawers d WHERE {condition})", values, vector)
+
+
+def _best_cosines(tx: Transaction, where: str, values: Sequence[object], vector: Vectors) -> dict[int, float]:
+    best: dict[int, float] = {}
+    cursor = tx.execute(f"SELECT seq, passages, vectors FROM embeddings WHERE {where}", values)
+    while rows := cursor.fetchmany(256):
+        seqs, passages, blobs = zip(*rows, strict=True)
+        cosines = np.frombuffer(b"".join(blobs), "<f2").reshape(-1, len(vector)).astype(np.float32) @ vector
+        best.update(zip(seqs, np.maximum.reduceat(cosines, np.cumsum([0, *passages[:-1]])).tolist(), strict=True))
+    return best
 
 
 def next_tasks(tx: Transaction, step: str, most_passages: int) -> list[Task]:

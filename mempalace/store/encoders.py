@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
@@ -47,14 +48,16 @@ class OnnxEncoder:
         self._tokenizer.no_truncation()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # a thread a text is twice as fast as several on one
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
         self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def encode(self, texts: Sequence[str], as_query: bool = False) -> Vectors:
         # One at a time: nothing is padded, and in an int8 model a text's vector would depend on its batch.
-        return np.stack([self._encode_one(text) for text in texts])
+        return np.stack(
+            [self._encode_one(texts[0])] if len(texts) == 1 else [*self._threads.map(self._encode_one, texts)]
+        )
 
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text, add_special_tokens=False))

@@ -1,11 +1,10 @@
-"""Passages and their vectors in embedded Chroma, a collection for each wing.
+"""Passages and their vectors in embedded Chroma, a collection for each wing and one of bare vectors for all.
 
 Chroma can crash on a damaged folder, or answer wrongly from it, so the folder is trusted only while it
 carries a *seal*: the stamp that SQL expects, and the size of each file. The seal is off while Chroma opens
 or writes, so that a process which dies there leaves a folder that the next one rebuilds.
 """
 
-import importlib
 import json
 import os
 import shutil
@@ -14,21 +13,23 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from mempalace.core.errors import PalaceError
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.encoders import Vectors
 
 if TYPE_CHECKING:
     from chromadb.api.models.Collection import Collection
 
-COLLECTIONS = 24
-"""Past this many, wings share. Each costs a millisecond of a query and five open files."""
+WHOLE_PALACE = "palace"
+_WING_COLLECTIONS = 24
+"""Past this many, wings share: each collection holds five files open."""
+# Ten times Chroma's effort: with its default, thousands of near twins hide a note that is unlike them.
+_HNSW = {"space": "cosine", "ef_search": 1_000}
 
 
 class IndexFailure(PalaceError):
@@ -55,9 +56,6 @@ class VectorIndex:
     @property
     def is_open(self) -> bool:
         return self._client is not None
-
-    def preload(self) -> None:
-        importlib.import_module("chromadb")
 
     def is_sealed_with(self, stamp: str) -> bool:
         try:
@@ -103,12 +101,13 @@ class VectorIndex:
 
     def upsert(self, passages: Sequence[Passage]) -> None:
         for name, batch in _batches((passage.drawer.wing_id, passage) for passage in passages):
+            is_bare = name == WHOLE_PALACE
             with self._writing(name) as collection:
                 collection.upsert(
                     ids=[f"{passage.drawer.seq}:{passage.number}" for passage in batch],
                     embeddings=np.stack([passage.vector for passage in batch]),
-                    documents=[passage.text for passage in batch],
-                    metadatas=[_metadata(passage.drawer) for passage in batch],
+                    documents=None if is_bare else [passage.text for passage in batch],
+                    metadatas=None if is_bare else [_metadata(passage.drawer) for passage in batch],
                 )
 
     def remove(self, drawers: Iterable[tuple[int, int, int]]) -> None:
@@ -118,20 +117,16 @@ class VectorIndex:
             with self._writing(name) as collection:
                 collection.delete(ids=ids)
 
-    def nearest(self, vector: Vectors, wings: Sequence[int], scope: Scope, most: int) -> list[tuple[int, float]]:
-        """The drawer and cosine of the nearest passages in scope. `wings` are all that hold drawers."""
-        names = {collection_name(wing) for wing in wings if scope.wing in (None, wing)}
-        # A filter costs more than the search itself, so none is sent for a wing that has its own collection.
-        shares = sum(collection_name(wing) in names for wing in wings) > 1
-        where = _where(scope if shares else replace(scope, wing=None))
-        found: list[tuple[float, str]] = []
+    def nearest(self, vector: Vectors, wing: int | None, most: int) -> dict[int, float]:
+        """The drawers of the nearest passages, each with its best cosine. Wings that share a collection come too."""
         with self._chroma():
             if not self.is_open:
                 raise IndexFailure("it was closed")
-            for name in names & self._collections.keys():
-                answer = self._collections[name].query(vector, n_results=most, where=where, include=["distances"])
-                found += zip((answer["distances"] or [[]])[0], answer["ids"][0], strict=True)
-        return [(int(passage.partition(":")[0]), 1 - distance) for distance, passage in sorted(found)[:most]]
+            if (collection := self._collections.get(collection_name(wing))) is None:
+                return {}
+            answer = collection.query(vector, n_results=most, include=["distances"])
+        found = zip(answer["ids"][0], (answer["distances"] or [[]])[0], strict=True)
+        return {int(passage.partition(":")[0]): 1 - distance for passage, distance in reversed(list(found))}
 
     @contextmanager
     def _writing(self, name: str) -> Iterator["Collection"]:
@@ -142,7 +137,7 @@ class VectorIndex:
     def _collection(self, name: str) -> "Collection":
         if name not in self._collections:
             self._collections[name] = self._client.get_or_create_collection(
-                name, configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
+                name, configuration={"hnsw": _HNSW}, embedding_function=None
             )
         return self._collections[name]
 
@@ -161,30 +156,12 @@ class VectorIndex:
                 raise IndexFailure(error) from error
 
 
-def collection_name(wing: int) -> str:
-    return f"wing-{(wing - 1) % COLLECTIONS + 1}"
+def collection_name(wing: int | None) -> str:
+    return WHOLE_PALACE if wing is None else f"wing-{(wing - 1) % _WING_COLLECTIONS + 1}"
 
 
-def _metadata(drawer: Drawer) -> dict[str, str | int]:
-    return {
-        "drawer_id": drawer.id,
-        "wing": drawer.wing,
-        "room": drawer.room,
-        "wing_id": drawer.wing_id,
-        "room_id": drawer.room_id,
-        "happened": drawer.happened,
-    }
-
-
-def _where(scope: Scope) -> dict[str, Any] | None:
-    bounds = [
-        ("wing_id", "$eq", scope.wing),
-        ("room_id", "$eq", scope.room),
-        ("happened", "$gte", scope.since),
-        ("happened", "$lte", scope.until),
-    ]
-    tests: list[dict[str, Any]] = [{key: {test: value}} for key, test, value in bounds if value is not None]
-    return {"$and": tests} if len(tests) > 1 else next(iter(tests), None)
+def _metadata(drawer: Drawer) -> dict[str, str]:
+    return {"drawer_id": drawer.id, "wing": drawer.wing, "room": drawer.room}
 
 
 def _batches(by_wing: Iterable[tuple[int, Any]], size: int = 256) -> Iterator[tuple[str, list[Any]]]:
@@ -192,6 +169,7 @@ def _batches(by_wing: Iterable[tuple[int, Any]], size: int = 256) -> Iterator[tu
     grouped = defaultdict(list)
     for wing, item in by_wing:
         grouped[collection_name(wing)].append(item)
+        grouped[WHOLE_PALACE].append(item)
     for name, items in grouped.items():
         for start in range(0, len(items), size):
             yield name, items[start : start + size]
