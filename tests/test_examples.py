@@ -71,3 +71,13 @@ def test_an_installed_copy_runs_the_workflow(tmp_path, way):
     installed = {"MCP_CALL": str(environment / "bin" / "mcp-call"), "MEMPALACE_MCP_SCRIPT": script}
     path = f"{environment / 'bin'}{os.pathsep}{os.environ['PATH']}"
     assert WORKFLOW_FINDS in run(EXAMPLES / "workflow.sh", env={**installed, "PATH": path}, cwd=tmp_path).stdout
+
+
+def test_post_mortem():
+    steps = run(EXAMPLES / "post_mortem.sh").stdout.split("\n== ")
+    night, versions, path, correction, truth, belief, year = steps[3:]
+    assert "interrupted" in night and "transient" in night
+    assert "edge-2" in versions and "edge-1" not in versions
+    assert path.count("fact_") == 2 and "invoice" in correction
+    assert "cut off     branch-2" in truth and "cut off" not in belief
+    assert "█╎█" in year

@@ -9,7 +9,7 @@ import typer
 
 import aaak
 from mempalace.cli.app import AsJson, Palace, Room, Since, Until, Wing, app, run
-from mempalace.cli.facts import show_facts
+from mempalace.cli.fact_formats import show_facts
 from mempalace.cli.output import say, table
 from mempalace.core.errors import invalid
 from mempalace.core.limits import CONTENT_BYTES

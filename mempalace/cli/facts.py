@@ -1,36 +1,249 @@
 """Commands that ask about facts."""
 
+import time
+from collections.abc import Callable, Sequence
+from datetime import UTC
 from typing import Annotated, Any
 
 import typer
 
-from mempalace.cli.app import AsJson, Palace, app, run
+from mempalace.cli import output
+from mempalace.cli.app import AsJson, Palace, Since, Until, app, connected, run
+from mempalace.cli.fact_formats import (
+    COLUMNS,
+    Fact,
+    print_graphml,
+    print_mermaid,
+    row_of,
+    show_bars,
+    show_facts,
+    show_held,
+)
 from mempalace.cli.output import say, table
+from mempalace.core.errors import invalid
+from mempalace.core.limits import PAGE_SIZE
+from mempalace.core.moments import Clock
+
+Entity = Annotated[str, typer.Argument(help="A device, address, person or anything else.")]
+AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="Only what held at the close of this date.")]
+KnownAt = Annotated[str | None, typer.Option(metavar="DATE", help="Answer from what had been recorded by then.")]
+Predicate = Annotated[str | None, typer.Option(help="Only this predicate.")]
+Predicates = Annotated[list[str] | None, typer.Option("--predicate", help="Follow only this one; may be repeated.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+AsMermaid = Annotated[bool, typer.Option("--mermaid", help="Print a Mermaid graph.")]
+AsGraphml = Annotated[bool, typer.Option("--graphml", help="Print GraphML.")]
 
 
 @app.command()
 def facts(
-    entity: Annotated[str, typer.Argument(help="A device, address, person or anything else.")],
-    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Only what held at the close of it.")] = None,
+    entity: Entity,
+    as_of: AsOf = None,
     direction: Annotated[str, typer.Option(help="outgoing, incoming or both.")] = "both",
-    offset: Annotated[int, typer.Option(help="Skip this many.")] = 0,
+    predicate: Predicate = None,
+    known_at: KnownAt = None,
+    as_csv: AsCsv = False,
     palace: Palace = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what is, was or will be true of an entity."""
+    show = _printer(show_held, "facts", as_json, as_csv)
+    _run_whole(
+        palace,
+        "kg_query",
+        show,
+        entity=entity,
+        as_of=as_of,
+        direction=direction,
+        predicate=predicate,
+        known_at=known_at,
+    )
+
+
+@app.command()
+def snapshot(
+    date: Annotated[str | None, typer.Argument(help="The same as --as-of; default now.")] = None,
+    as_of: AsOf = None,
+    subject: Annotated[str | None, typer.Option(help="Only this subject.")] = None,
+    predicate: Predicate = None,
+    object: Annotated[str | None, typer.Option(help="Only this object.")] = None,
+    within: Annotated[str | None, typer.Option(metavar="PREFIX", help="Only objects inside this prefix.")] = None,
+    version: Annotated[str | None, typer.Option(metavar="BOUND", help="Only versions such as '<17.12'.")] = None,
+    known_at: KnownAt = None,
+    as_csv: AsCsv = False,
+    mermaid: AsMermaid = False,
+    graphml: AsGraphml = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the whole network on a date."""
+    filters = {"subject": subject, "predicate": predicate, "object": object, "within": within, "version": version}
+    show = _printer(show_held, "facts", as_json, as_csv, mermaid, graphml)
+    _run_whole(palace, "kg_snapshot", show, as_of=_one_of("the date", date, as_of), known_at=known_at, **filters)
+
+
+@app.command()
+def diff(
+    start: Annotated[str | None, typer.Argument(help="The same as --since.")] = None,
+    end: Annotated[str | None, typer.Argument(help="The same as --until; default now.")] = None,
+    since: Since = None,
+    until: Until = None,
+    entity: Annotated[str | None, typer.Option(help="Only this entity.")] = None,
+    predicate: Predicate = None,
+    known_at: KnownAt = None,
+    as_csv: AsCsv = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed between two dates."""
 
     def show(result: Any) -> None:
-        show_facts(result["facts"])
-        if result.get("ended_that_day"):
-            say(f"\nEnded during {result['as_of']}:", "bold")
-            show_facts(result["ended_that_day"])
+        rows = [[kind, *row_of(fact), None, None] for kind in ("added", "ended", "transient") for fact in result[kind]]
+        for kind in ("changed", "interrupted"):
+            rows += [
+                [kind, *row_of(each["new"]), each["old"]["object"], each["old"]["valid_to"]]
+                for each in result.get(kind, [])
+            ]
+        if as_csv:
+            return output.print_csv(["change", *COLUMNS, "old_object", "old_valid_to"], rows)
+        lines = sorted(_change_line(*row) for row in rows)
+        return table(["when", "change", "subject", "predicate", "object"], lines) if rows else say("Nothing changed.")
 
-    run(palace, "kg_query", show, entity=entity, as_of=as_of, direction=direction, offset=offset)
+    _only_one(as_json, as_csv)
+    dates = {"since": _one_of("the start", start, since), "until": _one_of("the end", end, until) or "now"}
+    _run_whole(palace, "kg_diff", show, entity=entity, predicate=predicate, known_at=known_at, **dates)
 
 
-def show_facts(found: list[dict[str, Any]]) -> None:
-    rows = [
-        (f["subject"], f["predicate"], f["object"], f["valid_from"] or "?", f["valid_to"], "yes" * f["current"])
-        for f in found
-    ]
-    return table(["subject", "predicate", "object", "from", "to", "now"], rows) if rows else say("No facts.")
+@app.command()
+def timeline(
+    entity: Annotated[str | None, typer.Argument(help="Default: everything.")] = None,
+    since: Since = None,
+    until: Until = None,
+    predicate: Predicate = None,
+    known_at: KnownAt = None,
+    as_csv: AsCsv = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw facts as bars on a time axis. A ╎ marks a gap too short to draw."""
+    clock = Clock(UTC, time.time_ns() // 1000)
+    show = _printer(lambda result: show_bars(result["timeline"], clock, since, until), "timeline", as_json, as_csv)
+    _run_whole(
+        palace, "kg_timeline", show, entity=entity, since=since, until=until, predicate=predicate, known_at=known_at
+    )
+
+
+@app.command()
+def path(
+    source: Entity,
+    target: Entity,
+    as_of: AsOf = None,
+    predicates: Predicates = None,
+    max_hops: Annotated[int, typer.Option(help="The longest path to look for.")] = 10,
+    known_at: KnownAt = None,
+    as_csv: AsCsv = False,
+    mermaid: AsMermaid = False,
+    graphml: AsGraphml = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a shortest chain of facts between two entities."""
+    show = _printer(
+        lambda found: show_facts(found["path"]) if found["path"] else say("No path."),
+        "path",
+        as_json,
+        as_csv,
+        mermaid,
+        graphml,
+    )
+    walk = {"as_of": as_of, "predicates": predicates, "max_hops": max_hops, "known_at": known_at}
+    run(palace, "kg_path", show, source=source, target=target, **walk)
+
+
+@app.command()
+def impact(
+    entity: Entity,
+    as_of: AsOf = None,
+    predicates: Predicates = None,
+    root: Annotated[str | None, typer.Option(help="What counts is being cut off from this.")] = None,
+    known_at: KnownAt = None,
+    as_csv: AsCsv = False,
+    mermaid: AsMermaid = False,
+    graphml: AsGraphml = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what depends on an entity, and what its loss would cut off."""
+
+    def show(result: Any) -> None:
+        rows = [("depends on it", each["entity"], each["via"]) for each in result["dependents"]]
+        rows += [
+            (effect, name, None)
+            for effect, key in (("neighbour", "neighbours"), ("cut off", "cut_off"))
+            for name in result[key]
+        ]
+        if as_csv:
+            return output.print_csv(["effect", "entity", "via"], rows)
+        return table(["effect", "entity", "via"], rows) if rows else say("Nothing depends on it.")
+
+    printer = _printer(show, "facts", as_json, as_csv, mermaid, graphml)
+    walk = {
+        "as_of": as_of,
+        "predicates": predicates,
+        "root": root,
+        "known_at": known_at,
+        "with_facts": mermaid or graphml,
+    }
+    _run_whole(palace, "kg_impact", show if as_csv else printer, entity=entity, **walk)
+
+
+def _printer(
+    show: Callable[[Any], None], key: str, as_json: bool, as_csv: bool, mermaid: bool = False, graphml: bool = False
+) -> Callable[[Any], None]:
+    """`show`, unless a flag asks for the facts under `key` in another form."""
+    _only_one(as_json, as_csv, mermaid, graphml)
+
+    def print_csv(found: Sequence[Fact]) -> None:
+        output.print_csv(COLUMNS, map(row_of, found))
+
+    other = print_csv if as_csv else print_mermaid if mermaid else print_graphml if graphml else None
+    return (lambda result: other(result[key])) if other else show
+
+
+def _only_one(*formats: bool) -> None:
+    if sum(formats) > 1:
+        raise invalid("Several formats were asked for.", "Choose one of --json, --csv, --mermaid and --graphml.")
+
+
+def _run_whole(palace: str | None, tool: str, show: Callable[[Any], None], /, **arguments: object) -> None:
+    """Gathers every page. All are read as known at one instant, so that a write in between skips no row."""
+    asked = {**arguments, "limit": PAGE_SIZE}
+    with connected(palace) as session:
+        whole = page = session.call(tool, asked)[0]
+        if whole.get("truncated"):
+            now = Clock(UTC, time.time_ns() // 1000).parse("now", "now").text
+            asked["known_at"] = asked["known_at"] or now
+            whole = page = session.call(tool, asked)[0]
+        offset = 0
+        while page.pop("truncated", False):
+            page.pop("hint")
+            page = session.call(tool, {**asked, "offset": (offset := offset + PAGE_SIZE)})[0]
+            for key, value in page.items():
+                if isinstance(value, list):
+                    whole.setdefault(key, []).extend(value)
+                elif key == "count":
+                    whole[key] += value
+    output.present(whole, show)
+
+
+def _one_of(what: str, *given: str | None) -> str | None:
+    if all(given):
+        raise invalid(f"{what.capitalize()} was given twice.", "Give it as an argument or as an option.")
+    return next(filter(None, given), None)
+
+
+def _change_line(
+    kind: Any, subject: Any, predicate: Any, value: Any, start: Any, end: Any, *rest: Any
+) -> tuple[str, ...]:
+    _, old_value, old_end = rest
+    when = {"ended": end, "transient": f"{start} → {end}", "interrupted": f"{old_end} → {start}"}.get(kind, start)
+    return when, kind, subject, predicate, f"{old_value} → {value}" if kind == "changed" else value

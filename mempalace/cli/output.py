@@ -1,5 +1,6 @@
 """Prints for people and for scripts. Stored text is never markup and never reaches a terminal as a control."""
 
+import csv
 import json
 import re
 import sys
@@ -15,6 +16,7 @@ from rich.text import Text
 from mempalace.core.errors import PalaceError
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"\s*[=+\-@'＝＋－＠]")
 _wants_json = False
 
 
@@ -55,6 +57,14 @@ def progress(doing: str) -> Iterator[Callable[[float, float], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """What a spreadsheet would take for a formula gets an apostrophe before it. `import` takes that off again."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for row in (columns, *rows):
+        cells = ("" if cell is None else harmless(cell) for cell in row)
+        writer.writerow("'" * bool(_FORMULA.match(cell)) + cell for cell in cells)
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
@@ -74,7 +84,11 @@ def remark_on(result: dict[str, Any]) -> None:
         say(f"Nothing in the palace mentions {', '.join(result['unmatched'])}.", "yellow", to_stderr=True)
     for key in ("note", "degraded", "hint"):
         if result.get(key):
-            say(result[key].replace("with offset", "with --offset"), "yellow", to_stderr=True)
+            say(
+                result[key].replace("with offset", "with --offset").replace("max_tokens", "--max-tokens"),
+                "yellow",
+                to_stderr=True,
+            )
 
 
 def report(error: PalaceError) -> None:

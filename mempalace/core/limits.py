@@ -7,6 +7,8 @@ ENTITY_CHARS = 1_000
 SOURCE_CHARS = 4_096
 PAGE_SIZE = 1_000
 BATCH_ITEMS = 1_000
+IMPORT_ROWS = 20_000
+"""In one part of an import."""
 BATCH_CHARS = 4_000_000
 WHOLE_TEXT_CHARS = 4_000
 """A hit shows its whole drawer up to here, and past it the best passage."""

@@ -42,11 +42,13 @@ _TOLD_WITHIN = 7 * DAY
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """An identifier of the query."""
+    """An identifier of the query, or an entity of it that has several names."""
 
     written: str
-    identifier: Identifier
+    identifier: Identifier | None
     weight: float
+    names: Sequence[str] = ()
+    """Each as it would stand among a drawer's terms."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,7 +183,9 @@ def _best_passage(query: Query, candidate: Candidate, passages: Sequence[str], s
 def _named(mentions: Sequence[Mention], terms: str) -> dict[str, float]:
     named: dict[str, float] = {}
     for mention in mentions:
-        if closeness := _closeness(mention.identifier, terms):
+        if any(name in terms for name in mention.names):
+            named[mention.written] = 1.0
+        elif mention.identifier and (closeness := _closeness(mention.identifier, terms)):
             named[mention.written] = closeness
     return named
 

@@ -32,6 +32,10 @@ class Window:
     def ends(self) -> int:
         return self.end.first if self.end else FAR_FUTURE
 
+    @property
+    def dates(self) -> tuple[str | None, str | None]:
+        return self.start.text if self.start else None, self.end.text if self.end else None
+
     def holds(self, instant: int) -> bool:
         return self.begins <= instant < self.ends
 

@@ -1,9 +1,10 @@
 """Reads a query: its terms and how rare they are, its identifiers, and the periods that it names."""
 
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from mempalace.core.identifiers import Identifier, find_identifiers
-from mempalace.core.keywords import query_terms
+from mempalace.core.keywords import as_lines, index_terms, query_terms
 from mempalace.core.moments import Clock
 from mempalace.core.periods import named_periods
 from mempalace.core.ranking import Mention, Query, rarity
@@ -25,9 +26,12 @@ class Question(NamedTuple):
     unmatched: list[str]
 
 
-def read_question(tx: Transaction, text: str, clock: Clock) -> Question:
+def read_question(tx: Transaction, text: str, clock: Clock, synonyms: Mapping[str, Sequence[str]]) -> Question:
+    """`synonyms` gives every name of each entity of the text that has several."""
     total = drawers.count(tx, Scope())
-    counts = {term: keywords.drawers_with(tx, term) for term in dict.fromkeys(query_terms(text))}
+    # No name of an entity counts for more because it is the one that was typed.
+    spelt = {term for written in synonyms for term in index_terms(written)}
+    counts = {term: keywords.drawers_with(tx, term) for term in dict.fromkeys(query_terms(text)) if term not in spelt}
     known = sorted((term for term in counts if counts[term]), key=counts.__getitem__)[:_MOST_TERMS]
     absent = [term for term in counts if not counts[term]][: _MOST_TERMS - len(known)]
     weights = {term: rarity(max(counts[term], 1), max(total, 1)) for term in known + absent}
@@ -36,7 +40,13 @@ def read_question(tx: Transaction, text: str, clock: Clock) -> Question:
     if len(lookups[0][0]) < len(known):
         lookups.append((known[:8], "AND"))
     mentions, unmatched, exact = [], [], []
-    for written, identifier in _identifiers(text).items():
+    for written, names in synonyms.items():
+        phrases = [index_terms(name) for name in names[:_MOST_MENTIONS]]
+        lookups += [(terms, "AND") for terms in phrases]
+        mentions.append(
+            Mention(written, None, 1 + rarity(1, max(total, 1)), [as_lines([terms]) for terms in phrases if terms])
+        )
+    for written, identifier in _identifiers(text, but=synonyms.keys()).items():
         holders = keywords.drawers_with(tx, identifier.key)
         related = _related_terms(tx, identifier)
         if holders or related:
@@ -56,7 +66,7 @@ def read_question(tx: Transaction, text: str, clock: Clock) -> Question:
     return Question(Query(weights, mentions, periods, average), lookups, unmatched)
 
 
-def _identifiers(text: str) -> dict[str, Identifier]:
+def _identifiers(text: str, but: Container[str]) -> dict[str, Identifier]:
     """By their spelling in the query. Of several in one span, each is named by its own value."""
     found: dict[str, Identifier] = {}
     seen: set[str] = set()
@@ -64,7 +74,7 @@ def _identifiers(text: str) -> dict[str, Identifier]:
         written = text[identifier.start : identifier.end]
         if identifier.kind == "vlan" and ("," in written or not written.endswith(identifier.value)):
             written = f"VLAN {identifier.value}"
-        if identifier.key not in seen and len(found) < _MOST_MENTIONS:
+        if identifier.key not in seen and written not in but and len(found) < _MOST_MENTIONS:
             found.setdefault(written, identifier)
             seen.add(identifier.key)
     return found

@@ -1,7 +1,7 @@
 """Finds drawers: keywords, identifiers and meaning each bring candidates, and `core.ranking` orders them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -42,12 +42,12 @@ class Findings:
     degraded: str | None = None
 
 
-def search(call: Call, text: str, filters: Filters, limit: int) -> Findings:
+def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mapping[str, Sequence[str]]) -> Findings:
     with call.palace.drawers.read() as tx:
         scope, _, suggestions = filters.resolve(tx, call.clock)
         if suggestions is not None:
             return Findings(suggestions=suggestions)
-        question = read_question(tx, text, call.clock)
+        question = read_question(tx, text, call.clock, synonyms)
         in_scope = drawers.count(tx, Scope(scope.wing, scope.room))
     findings = Findings(unmatched=question.unmatched)
     if not in_scope:

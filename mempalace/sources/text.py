@@ -35,7 +35,7 @@ def read_text(path: Path, most_bytes: int) -> str:
         with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
             raw = file.read(most_bytes + 1)
     except OSError as error:
-        raise unreadable(path, str(error.strerror), "Check the path.") from error
+        raise unreadable(f"{path} cannot be read", str(error.strerror), "Check the path.") from error
     if len(raw) > most_bytes:
         raise PalaceError("too_large", f"{path} is over the limit of {most_bytes >> 20} MB.", "Split the file.")
     return decode(raw, path)

@@ -1,11 +1,13 @@
 """Statements: what was believed about each window of each triple, and from when until when."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from mempalace.core.accounts import Account, Evidence
 from mempalace.core.moments import Clock, Moment
 from mempalace.core.windows import FAR_FUTURE, FAR_PAST, Window
-from mempalace.store.database import Transaction, get_meta, marks, set_meta
+from mempalace.store.database import Transaction, marks
 
 
 class Triple(NamedTuple):
@@ -13,11 +15,9 @@ class Triple(NamedTuple):
     predicate: int
     object: int
 
-
-class Evidence(NamedTuple):
-    confidence: float | None = None
-    source_file: str | None = None
-    source_drawer_id: str | None = None
+    @property
+    def mirrored(self) -> "Triple":
+        return Triple(self.object, self.predicate, self.subject)
 
 
 class Statement(NamedTuple):
@@ -34,8 +34,14 @@ class Statement(NamedTuple):
     confidence: float | None
     source_file: str | None
     source_drawer_id: str | None
+    correction: str | None
+    packed_accounts: str | None
+    action: str
+    actor: str
     recorded: int
     replaced: int | None
+    retraction: str | None
+    joined: int | None
     subject: str
     predicate: str
     object: str
@@ -50,13 +56,38 @@ class Statement(NamedTuple):
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self.confidence, self.source_file, self.source_drawer_id)
+        return Evidence(self.confidence, self.source_file, self.source_drawer_id, self.correction)
 
     @property
     def window(self) -> Window:
         start = Moment(self.valid_from, self.begins, self.begins) if self.valid_from else None
         end = Moment(self.valid_to, self.ends, self.ends) if self.valid_to else None
         return Window(start, end, bool(self.firm))
+
+    @property
+    def mirrored(self) -> "Statement":
+        """A symmetric fact as seen from its other side. For showing, never for storing."""
+        return self._replace(
+            subject_id=self.object_id, object_id=self.subject_id, subject=self.object, object=self.subject
+        )
+
+    def accounts(self, clock: Clock) -> list[Account]:
+        rows: Any = json.loads(self.packed_accounts) if self.packed_accounts else [self.triple[::2]]
+        if len(rows) == 1:
+            return [Account(rows[0][0], rows[0][1], self.window, self.evidence, self.fact)]
+        return [
+            Account(subject, target, _window(start, end, firm, clock), Evidence(*evidence), fact)
+            for subject, target, start, end, firm, evidence, fact in rows
+        ]
+
+
+def packed(accounts: Sequence[Account], triple: Triple) -> str | None:
+    """None for the usual fact, which was told under the names that it has."""
+    if len(accounts) == 1:
+        return None if accounts[0][:2] == triple[::2] else json.dumps([accounts[0][:2]])
+    return json.dumps(
+        [[*each[:2], *each.window.dates, each.window.firm, each.evidence, each.fact] for each in accounts]
+    )
 
 
 class Selection(NamedTuple):
@@ -67,57 +98,91 @@ class Selection(NamedTuple):
     object: int | None = None
     entity: int | None = None
     """As subject or as object."""
+    either_way: Sequence[int] = ()
+    """Predicates for which subject and object may change places."""
+    objects: Sequence[int] | None = None
+    known_at: int | None = None
     holding_at: int | None = None
-    ending_within: Moment | None = None
+    beginning_within: tuple[int, int] | None = None
+    ending_within: tuple[int, int] | None = None
+    touching: tuple[int, int] | None = None
 
-    def condition(self) -> tuple[str, list[int]]:
-        tests, values = ["replaced IS NULL"], []
-        for column in ("subject", "predicate", "object"):
-            if (wanted := getattr(self, column)) is not None:
-                tests.append(f"s.{column} = ?")
-                values.append(wanted)
-        if self.entity is not None:
-            tests.append("(s.subject = ? OR s.object = ?)")
-            values += [self.entity] * 2
-        if self.holding_at is not None:
-            tests.append("+begins <= ? AND +ends > ?")
-            values += [self.holding_at] * 2
-        if self.ending_within is not None:
-            tests.append("valid_to IS NOT NULL AND +ends BETWEEN ? AND ?")
-            values += [self.ending_within.first, self.ending_within.last]
-        return " AND ".join(tests), values
+    @property
+    def is_anchored(self) -> bool:
+        return any(entity is not None for entity in (self.subject, self.object, self.entity))
+
+    def condition(self) -> tuple[str, list[Any]]:
+        # A plus keeps SQLite off a column's index: an entity's own is always the shorter way.
+        plus = "+" if self.is_anchored else ""
+        tests: dict[str, tuple[Any, ...] | None] = {
+            "(s.subject = ? OR s.object = ?)": (self.entity, self.entity),
+            f"{'+' if self.entity else ''}s.predicate = ?": (self.predicate,),
+            "recorded <= ? AND (replaced IS NULL OR replaced > ?)": (self.known_at, self.known_at),
+            "+begins <= ? AND +ends > ?": (self.holding_at, self.holding_at),
+            "+ends >= ? AND +begins <= ?": self.touching,
+            f"{plus}begins BETWEEN ? AND ?": self.beginning_within,
+            f"valid_to IS NOT NULL AND {plus}ends BETWEEN ? AND ?": self.ending_within,
+            **self._sides(),
+        }
+        given = {test: values for test, values in tests.items() if values is not None and None not in values}
+        if self.known_at is None:
+            given["replaced IS NULL"] = ()
+        return " AND ".join(given), [value for values in given.values() for value in values]
+
+    def _sides(self) -> dict[str, tuple[Any, ...]]:
+        among = None if self.objects is None else json.dumps(self.objects)
+        wanted = {
+            "s.{0} = ?": self.subject,
+            "s.{1} = ?": self.object,
+            "+s.{1} IN (SELECT value FROM json_each(?))": among,
+        }
+        given = {test: value for test, value in wanted.items() if value is not None}
+        if not given:
+            return {}
+        test, values = " AND ".join(given), tuple(given.values())
+        straight, mirrored = test.format("subject", "object"), test.format("object", "subject")
+        if not self.either_way or self.predicate not in (None, *self.either_way):
+            return {straight: values}
+        either = f"(({straight}) OR ({mirrored} AND s.predicate IN ({marks(self.either_way)})))"
+        return {either: (*values, *values, *self.either_way)}
 
 
-class Totals(NamedTuple):
-    entities: int
-    facts: int
-    expired: int
-    future: int
-    predicates: list[str]
+_NAMED = """SELECT s.*, subjects.name, predicates.name, objects.name FROM {} s
+    CROSS JOIN entities subjects ON subjects.id = s.subject CROSS JOIN predicates ON predicates.id = s.predicate
+    CROSS JOIN entities objects ON objects.id = s.object"""
 
 
-def select(tx: Transaction, selection: Selection, limit: int = -1, offset: int = 0) -> list[Statement]:
-    """Oldest first."""
+def select(
+    tx: Transaction, selection: Selection, limit: int = -1, offset: int = 0, by_subject: bool = False
+) -> list[Statement]:
+    """Oldest first, or else by subject."""
     condition, values = selection.condition()
-    page = f"SELECT * FROM statements s WHERE {condition} ORDER BY begins, id LIMIT ? OFFSET ?"
-    return _named(tx, page, [*values, limit, offset])
+    order = "s.subject, s.predicate, s.object, s.id" if by_subject else "begins, s.id"
+    order = "+" * selection.is_anchored + order
+    page = f"(SELECT * FROM statements s WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?)"
+    return [Statement(*row) for row in tx.execute(f"{_NAMED.format(page)} ORDER BY {order}", [*values, limit, offset])]
 
 
-def some(tx: Transaction, selection: Selection, most: int) -> list[Statement]:
-    """Whichever are found first, which costs nothing to sort."""
+def each(tx: Transaction, selection: Selection) -> Iterator[Statement]:
+    """In no order, and read only as far as they are taken."""
     condition, values = selection.condition()
-    return _named(tx, f"SELECT * FROM statements s WHERE {condition} LIMIT ?", [*values, most])
+    return map(Statement._make, tx.execute(f"{_NAMED.format('statements')} WHERE {condition}", values))
 
 
-def _named(tx: Transaction, statements: str, values: Sequence[object]) -> list[Statement]:
-    rows = tx.execute(
-        f"""SELECT s.*, subjects.name, predicates.name, objects.name FROM ({statements}) s
-            CROSS JOIN entities subjects ON subjects.id = s.subject
-            CROSS JOIN predicates ON predicates.id = s.predicate
-            CROSS JOIN entities objects ON objects.id = s.object ORDER BY begins, s.id""",
-        values,
-    )
-    return [Statement(*row) for row in rows]
+def of_subject(tx: Transaction, subject: int, predicate: int, target: int | None) -> list[Statement]:
+    """As `each` would give them, without the cost of building SQL: every write asks this."""
+    select = f"{_NAMED.format('statements')} WHERE replaced IS NULL AND s.subject = ? AND s.predicate = ?"
+    if target is None:
+        return list(map(Statement._make, tx.execute(select, (subject, predicate))))
+    by_subject = f"{select} AND s.object = ?"
+    return list(map(Statement._make, tx.execute(by_subject, (subject, predicate, target))))
+
+
+def versions(tx: Transaction, fact: int) -> list[Statement]:
+    """All that was ever believed of a fact, oldest first."""
+    later = "SELECT id FROM statements WHERE fact = ? AND fact != id"
+    select = f"{_NAMED.format('statements')} WHERE s.id IN (SELECT ? UNION {later}) AND fact = ? ORDER BY s.id"
+    return list(map(Statement._make, tx.execute(select, (fact,) * 3)))
 
 
 def count(tx: Transaction, selection: Selection) -> int:
@@ -125,52 +190,54 @@ def count(tx: Transaction, selection: Selection) -> int:
     return int(tx.execute(f"SELECT count(*) FROM statements s WHERE {condition}", values).fetchone()[0])
 
 
-def insert(tx: Transaction, fact: int | None, triple: Triple, window: Window, evidence: Evidence, at: int) -> Statement:
-    """Records a version of `fact`, or with None a new fact."""
-    (row,) = tx.execute("SELECT coalesce(max(id), 0) + 1 FROM statements").fetchone()
-    dates = (window.start and window.start.text, window.end and window.end.text, window.begins, window.ends)
-    values = (row, fact or row, *triple, *dates, window.firm, *evidence, at, None)
-    tx.execute(f"INSERT INTO statements VALUES ({marks(values)})", values)
-    _tally(tx, triple.predicate, window, +1)
-    return _named(tx, "SELECT * FROM statements WHERE id = ?", [row])[0]
+def entities_in(tx: Transaction, selection: Selection, side: str) -> Iterator[tuple[int, str]]:
+    """The id and name of each subject, or object, of the selection."""
+    condition, values = selection.condition()
+    return tx.execute(
+        f"SELECT id, name FROM entities WHERE id IN (SELECT {side} FROM statements s WHERE {condition})", values
+    )
 
 
-def replace(tx: Transaction, statements: Sequence[Statement], at: int) -> None:
-    for statement in statements:
-        tx.execute("UPDATE statements SET replaced = ? WHERE id = ?", (at, statement.id))
-        _tally(tx, statement.predicate_id, statement.window, -1)
+def last_id(tx: Transaction) -> int:
+    return int(tx.execute("SELECT coalesce(max(id), 0) FROM statements").fetchone()[0])
 
 
-def remember_call(tx: Transaction, triple: Triple, dates: str) -> bool:
+_INSERT = f"INSERT INTO statements VALUES ({marks(Statement._fields[:-3])})"
+
+
+def insert(tx: Transaction, statement: Statement) -> None:
+    tx.execute(_INSERT, statement[:-3])
+
+
+def replace(tx: Transaction, statement: Statement, at: int, retraction: str | None, joined: int | None) -> None:
+    update = "UPDATE statements SET replaced = ?, retraction = ?, joined = ? WHERE id = ?"
+    tx.execute(update, (at, retraction, joined, statement.id))
+
+
+def remember_call(tx: Transaction, triple: Triple, kind: str, asked: Window) -> bool:
     """False if this very call was accepted before."""
-    insert = "INSERT INTO dated_calls VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
-    return tx.execute(insert, (*triple, dates)).rowcount == 1
+    insert = "INSERT INTO dated_calls VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+    return tx.execute(insert, (*triple, kind, *(date or "" for date in asked.dates))).rowcount == 1
 
 
-def totals(tx: Transaction, now: int) -> Totals:
-    predicates = tx.execute("SELECT name, facts, closed FROM predicates WHERE facts > 0 ORDER BY key").fetchall()
-    believed = "SELECT count(*) FROM statements WHERE replaced IS NULL AND"
-    (ending_later,) = tx.execute(f"{believed} valid_to IS NOT NULL AND ends > ?", (now,)).fetchone()
-    (future,) = tx.execute(f"{believed} begins > ?", (now,)).fetchone()
-    (entities,) = tx.execute("SELECT coalesce(max(id), 0) FROM entities").fetchone()
-    expired = sum(closed for _, _, closed in predicates) - ending_later
-    return Totals(entities, sum(row[1] for row in predicates), expired, future, [row[0] for row in predicates])
+def asked_starts(tx: Transaction, triple: Triple) -> list[str]:
+    select = "SELECT start FROM dated_calls WHERE (subject, predicate, object, kind) = (?, ?, ?, 'add') AND start != ''"
+    return [start for (start,) in tx.execute(select, triple)]
 
 
-def zone_name(tx: Transaction) -> str:
-    return get_meta(tx, "timezone") or "UTC"
+def tally(tx: Transaction, believed: Mapping[int, int], closed: Mapping[int, int]) -> None:
+    """Adds to each predicate's counts."""
+    update = "UPDATE predicates SET facts = facts + ?, closed = closed + ? WHERE id = ?"
+    tx.executemany(update, [(change, closed[predicate], predicate) for predicate, change in believed.items()])
 
 
 def move_to_zone(tx: Transaction, clock: Clock) -> None:
     """A date without an offset is in the palace's zone, so its instant follows when that setting changes."""
-    rows = tx.execute("SELECT id, valid_from, valid_to FROM statements").fetchall()
-    for row, valid_from, valid_to in rows:
+    for row, valid_from, valid_to in tx.execute("SELECT id, valid_from, valid_to FROM statements").fetchall():
         begins = clock.parse(valid_from, "valid_from").first if valid_from else FAR_PAST
         ends = clock.parse(valid_to, "valid_to").first if valid_to else FAR_FUTURE
         tx.execute("UPDATE statements SET begins = ?, ends = ? WHERE id = ?", (begins, max(begins, ends), row))
-    set_meta(tx, "timezone", str(clock.zone))
 
 
-def _tally(tx: Transaction, predicate: int, window: Window, change: int) -> None:
-    update = "UPDATE predicates SET facts = facts + ?, closed = closed + ? WHERE id = ?"
-    tx.execute(update, (change, change if window.end else 0, predicate))
+def _window(start: str | None, end: str | None, firm: bool, clock: Clock) -> Window:
+    return Window(clock.optional(start, "valid_from"), clock.optional(end, "valid_to"), firm)

@@ -103,22 +103,59 @@ CREATE TABLE statements (
     confidence REAL,
     source_file TEXT,
     source_drawer_id TEXT,
+    correction TEXT,
+    accounts TEXT,  -- JSON: what was said under other names, if anything
+    action TEXT NOT NULL,
+    actor TEXT NOT NULL,
     recorded INTEGER NOT NULL,
-    replaced INTEGER
+    replaced INTEGER,
+    retraction TEXT,  -- why, if it was replaced by nothing
+    joined INTEGER    -- the fact that took it in, if it was replaced so
 );
 CREATE INDEX statements_by_subject ON statements (subject, predicate, object);
-CREATE INDEX statements_by_object ON statements (object);
+CREATE INDEX statements_by_object ON statements (object, predicate, subject);
 CREATE INDEX statements_by_start ON statements (begins);
 CREATE INDEX statements_by_end ON statements (ends) WHERE valid_to IS NOT NULL;
+CREATE INDEX statements_by_predicate_start ON statements (predicate, begins);
+CREATE INDEX statements_by_predicate_end ON statements (predicate, ends) WHERE valid_to IS NOT NULL;
+CREATE INDEX statements_by_fact ON statements (fact) WHERE fact != id;
+
+CREATE TABLE maybe_unused (entity INTEGER PRIMARY KEY);
 
 -- Each dated add and end that was accepted, so that a replay is known for one.
 CREATE TABLE dated_calls (
     subject INTEGER NOT NULL,
     predicate INTEGER NOT NULL,
     object INTEGER NOT NULL,
-    dates TEXT NOT NULL,
-    PRIMARY KEY (subject, predicate, object, dates)
-) WITHOUT ROWID
+    kind TEXT NOT NULL,
+    start TEXT NOT NULL,
+    finish TEXT NOT NULL,
+    PRIMARY KEY (subject, predicate, object, kind, start, finish)
+) WITHOUT ROWID;
+
+CREATE TABLE aliases (
+    alias INTEGER NOT NULL,
+    canonical INTEGER NOT NULL,
+    reason TEXT,
+    recorded INTEGER NOT NULL,
+    replaced INTEGER
+);
+CREATE INDEX aliases_by_alias ON aliases (alias);
+CREATE INDEX aliases_by_canonical ON aliases (canonical);
+
+CREATE TABLE snapshots (source TEXT NOT NULL, date TEXT NOT NULL, PRIMARY KEY (source, date));
+
+-- Each triple that a source's snapshots have listed, and whether its latest does.
+CREATE TABLE listings (
+    subject INTEGER NOT NULL,
+    predicate INTEGER NOT NULL,
+    object INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    is_latest INTEGER NOT NULL,
+    PRIMARY KEY (subject, predicate, object, source)
+) WITHOUT ROWID;
+
+CREATE TABLE staged (upload TEXT NOT NULL, part INTEGER NOT NULL, at INTEGER NOT NULL, rows TEXT NOT NULL)
 """
 
 DRAWER_MIGRATIONS = [_SHARED + _DRAWERS_1]

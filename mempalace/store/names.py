@@ -29,6 +29,9 @@ class NameTable:
         row = tx.execute(select, (self.key_of(name),)).fetchone()
         return Named(*row) if row else None
 
+    def by_id(self, tx: Transaction, number: int) -> Named:
+        return Named(number, tx.execute(f"SELECT name FROM {self.table} WHERE id = ?", (number,)).fetchone()[0])
+
     def with_keys(self, tx: Transaction, keys: Sequence[str]) -> dict[str, Named]:
         rows = tx.execute(f"SELECT key, id, name FROM {self.table} WHERE key IN ({marks(keys)})", keys)
         return {key: Named(number, name) for key, number, name in rows}
@@ -37,10 +40,10 @@ class NameTable:
         return tx.execute(f"SELECT 1 FROM {self.table} LIMIT 1").fetchone() is not None
 
     def ensure(self, tx: Transaction, name: str) -> Named:
-        if known := self.find(tx, name):
-            return known
-        insert = f"INSERT INTO {self.table} (key, name) VALUES (?, ?) RETURNING id"
-        return Named(tx.execute(insert, (self.key_of(name), name)).fetchone()[0], name)
+        key = self.key_of(name)
+        known = tx.execute(f"SELECT id, name FROM {self.table} WHERE key = ?", (key,)).fetchone()
+        insert = f"INSERT INTO {self.table} (key, name) VALUES (?, ?) RETURNING id, name"
+        return Named(*(known or tx.execute(insert, (key, name)).fetchone()))
 
     def near(self, tx: Transaction, name: str) -> list[str]:
         """Suggestions, from the names that sort nearest: all of them, unless there are many thousands."""

@@ -1,14 +1,21 @@
 """palace.yaml, the settings of one palace. Every key is optional, and so is the file."""
 
 from datetime import tzinfo
+from functools import cached_property
 from pathlib import Path
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from mempalace.core.errors import PalaceError, quote
+from mempalace.core.predicates import Rule, Trait, rules_with
 from mempalace.store.encoders import DEFAULT_MODEL
+
+
+def _listed(traits: object) -> object:
+    return traits.replace(",", " ").split() if isinstance(traits, str) else traits
 
 
 class Settings(BaseModel):
@@ -18,6 +25,12 @@ class Settings(BaseModel):
     model: str = DEFAULT_MODEL
     reranker: str | None = None
     idle_seconds: float = Field(default=900, ge=1)
+    predicates: dict[str, Annotated[list[Trait], BeforeValidator(_listed)]] = {}
+    on_conflict: Literal["report", "supersede"] = "report"
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        return rules_with(self.predicates)
 
     @property
     def zone(self) -> tzinfo:

@@ -124,6 +124,11 @@ Limit = Annotated[
 ]
 Tokens = Annotated[int, BeforeValidator(_whole(50, 10**7))]
 Count = Annotated[int, BeforeValidator(_whole(0, 10**9))]
+Words = Annotated[
+    list[Entity],
+    BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value),
+    Field(max_length=100),
+]
 Item = TypeVar("Item")
 Batch = Annotated[list[Item], Field(min_length=1, max_length=limits.BATCH_ITEMS)]
 lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)

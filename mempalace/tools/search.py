@@ -5,13 +5,13 @@ from typing import Annotated, NotRequired, TypedDict
 from mempalace.core.errors import PalaceError
 from mempalace.core.ranking import reasons
 from mempalace.palace import search as searching
-from mempalace.palace.facts.mentions import facts_named_in
+from mempalace.palace.facts.mentions import Mentioned, facts_named_in
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
 from mempalace.tools.arguments import EXTRA, Flag, Limit, Name, Query, Since, Tokens, Until, Wing, doc
 from mempalace.tools.budget import Budget
 from mempalace.tools.drawers import shown_similarity
-from mempalace.tools.facts import Fact, shown_fact
+from mempalace.tools.facts.shapes import Fact, shown_fact
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
@@ -55,25 +55,25 @@ def search(
 ) -> Found:
     """Find drawers and diary entries by meaning, keyword and exact identifier. Use before a decision, or when
     a symptom may have been seen before. Returns verbatim text, best first."""
-    findings = searching.search(call, query, Filters(wing, room, since=since, until=until), limit)
+    try:
+        named, without_facts = facts_named_in(call, query, until), None
+    except PalaceError as error:
+        named, without_facts = Mentioned([], {}), f"Facts and aliases are left out. {error.message}"
+    findings = searching.search(call, query, Filters(wing, room, since=since, until=until), limit, named.synonyms)
     dates = {name: date for name, date in (("since", since), ("until", until)) if date}
     found: Found = {
         "query": query,
         "filters": {"wing": wing, "room": room, **dates},
         "results": [_hit(call, hit, query if explain else None) for hit in findings.hits],
     }
-    if findings.degraded:
-        found["degraded"] = findings.degraded
-    unmatched = findings.unmatched
-    try:
-        named = facts_named_in(call, query, until)
-        unmatched = [written for written in unmatched if not named.knows(written)]
-        if named.statements and findings.suggestions is None:
-            found["facts"] = [shown_fact(call, statement) for statement in named.statements]
-    except PalaceError as error:
-        found["degraded"] = f"{findings.degraded or ''} Facts are left out. {error.message}".strip()
-    if unmatched:
+    if named.statements and findings.suggestions is None:
+        found["facts"] = [shown_fact(call, statement) for statement in named.statements]
+    if unmatched := [
+        each for each in findings.unmatched if not any(f" {each} " in f" {name} " for name in named.names)
+    ]:
         found["unmatched"] = unmatched
+    if degraded := " ".join(filter(None, (findings.degraded, without_facts))):
+        found["degraded"] = degraded
     remarked(found, suggestions=findings.suggestions)
     return _trimmed(found, findings.hits, Budget(call, max_tokens)) if max_tokens else found
 

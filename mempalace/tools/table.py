@@ -73,7 +73,7 @@ class Tool:
 
     @property
     def family(self) -> str:
-        return self.function.__module__.rpartition(".")[2]
+        return self.function.__module__.split(".")[2]
 
     @property
     def description(self) -> str:

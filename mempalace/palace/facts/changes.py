@@ -1,155 +1,176 @@
-"""Adds and ends facts. The rules are in `core.windows`; this stores their outcome and says what stands."""
+"""The world changed: adds, ends and handovers. The rules are in `core.windows`; this says what stands after them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from mempalace.core import windows
-from mempalace.core.errors import PalaceError
+from mempalace.core.accounts import Account, Evidence, merged
+from mempalace.core.errors import PalaceError, invalid
 from mempalace.core.moments import Moment
-from mempalace.core.windows import Effect, Outcome, Window
-from mempalace.palace.facts.views import fact_id, follow_zone
-from mempalace.palace.palace import Call
-from mempalace.store import facts, journal
-from mempalace.store.database import Transaction
-from mempalace.store.facts import Evidence, Selection, Statement, Triple
-from mempalace.store.names import ENTITIES, PREDICATES
+from mempalace.core.windows import FAR_FUTURE, Effect, Outcome, Window
+from mempalace.palace.facts.ledger import Claim, Ledger, canonical
+from mempalace.store import facts
+from mempalace.store.facts import Selection, Statement, Triple
+from mempalace.store.names import ENTITIES
 
-_TO_MOVE_AN_END = "mempalace_kg_invalidate ends it earlier; mempalace_kg_add from its end continues it."
-
-
-class Claim(NamedTuple):
-    """A triple as a caller spelt it."""
-
-    subject: str
-    predicate: str
-    object: str
-
-    def __str__(self) -> str:
-        return " → ".join(self)
+_TO_MOVE_AN_END = "mempalace_kg_invalidate ends it earlier; mempalace_kg_correct moves a wrong date."
 
 
 class Change(NamedTuple):
     statement: Statement
     """What stands afterwards."""
     changed: bool
-    reopened: bool
     notes: list[str]
+    reopened: bool = False
+    conflicts: Sequence[Statement] = ()
+    superseded: Sequence[Statement] = ()
 
 
-@contextmanager
-def editing(call: Call) -> Iterator["Editor"]:
-    """Whatever is done with the editor is stored together, or not at all."""
-    follow_zone(call)
-    with call.palace.facts.write() as tx:
-        yield Editor(call, tx)
-
-
-class Editor:
-    def __init__(self, call: Call, tx: Transaction) -> None:
-        self._call, self._tx, self._clock = call, tx, call.clock
-        self._recorded = journal.next_instant(tx, call.clock.now)
-
-    def add(self, claim: Claim, start: Moment | None, end: Moment | None, evidence: Evidence) -> Change:
-        if start and end and end.first < start.first:
-            message = f"valid_to {end.text} is before valid_from {start.text}."
-            raise PalaceError("invalid_date", message, "Swap them, or correct one. A day means its first instant.")
-        subject, target = (ENTITIES.ensure(self._tx, name).id for name in (claim.subject, claim.object))
-        triple = Triple(subject, PREDICATES.ensure(self._tx, claim.predicate).id, target)
-        stored = self._stored(triple)
-        known = [statement.window for statement in stored]
-        asked = Window(start, end)
-        is_replay = (start or end) and not facts.remember_call(self._tx, triple, f"add {asked}") and known
-        if is_replay:
-            outcome = Outcome(Effect.ALREADY_KNOWN, windows.standing(known, asked.begins if start else asked.ends - 1))
-        else:
-            outcome = windows.add(known, start, end, self._clock)
-        change = self._store("kg_add", triple, stored, outcome, evidence)
-        return change._replace(notes=_notes_on_add(asked, outcome) + change.notes)
-
-    def end(self, claim: Claim, when: Moment) -> Change:
-        triple = self._find(claim)
-        stored = self._stored(triple) if triple else []
-        if not triple or not stored:
-            raise self._never_stored(claim)
-        known = [statement.window for statement in stored]
-        outcome = windows.end(known, when, self._clock)
-        if outcome.effect is Effect.NOT_YET_BEGUN:
-            raise PalaceError(
-                "invalid_date",
-                f"ended {when.text} is before {claim} began: it is stored {outcome.window}.",
-                "Give an end at or after that start.",
-            )
-        # "Today" names a later instant each time it is said, so it is never a replay.
-        is_first = facts.remember_call(self._tx, triple, f"end {when.text}")
-        if outcome.changed and not is_first and not when.covers(self._clock.now):
-            standing = Outcome(Effect.ALREADY_KNOWN, outcome.replaces[0])
-            note = (
-                f"This end was applied before, and the fact has been added again since: it stands {standing.window}. "
-                "To end it there once more, give the end with a time of day."
-            )
-            return self._store("kg_invalidate", triple, stored, standing, Evidence())._replace(notes=[note])
-        change = self._store("kg_invalidate", triple, stored, outcome, Evidence())
-        if not outcome.changed:
-            change.notes.append(f"It had ended by then: it stands {outcome.window}. {_TO_MOVE_AN_END}")
-        return change
-
-    def _find(self, claim: Claim) -> Triple | None:
-        subject, target = (ENTITIES.find(self._tx, name) for name in (claim.subject, claim.object))
-        predicate = PREDICATES.find(self._tx, claim.predicate)
-        return Triple(subject.id, predicate.id, target.id) if subject and predicate and target else None
-
-    def _stored(self, triple: Triple) -> list[Statement]:
-        return facts.select(self._tx, Selection(*triple))
-
-    def _store(
-        self, action: str, triple: Triple, stored: Sequence[Statement], outcome: Outcome, given: Evidence
-    ) -> Change:
-        touched = outcome.replaces if outcome.changed else [outcome.window]
-        before = [statement for statement in stored if statement.window in touched]
-        earlier = [statement.evidence for statement in before]
-        # New dates bring their own evidence. A mere repeat only supplies what was missing.
-        evidence = _merged([given, *earlier] if outcome.changed else [*earlier, given])
-        notes = [
-            f"The stored {name} ({kept}) is kept, and {value} was not stored."
-            for name, value, kept in zip(Evidence._fields, given, evidence, strict=True)
-            if value is not None and value != kept
-        ]
-        if not outcome.changed and [evidence] == earlier:
-            return Change(before[0], False, False, notes)
-        facts.replace(self._tx, before, self._recorded)
-        oldest = min((statement.fact for statement in before), default=None)
-        statement = facts.insert(self._tx, oldest, triple, outcome.window, evidence, self._recorded)
-        detail = {"fact_id": fact_id(statement), "fact": statement.names, "window": str(outcome.window)}
-        journal.record(self._tx, self._recorded, self._call.actor, action, detail)
-        if outcome.window.begins == outcome.window.ends:
-            notes.append("It ends where it starts, so it shows only in timelines and under ended_that_day.")
-        return Change(statement, True, outcome.effect is Effect.REOPENED, notes)
-
-    def _never_stored(self, claim: Claim) -> PalaceError:
-        names = [claim.subject, claim.object]
-        if not ENTITIES.find(self._tx, claim.subject):
-            names += ENTITIES.near(self._tx, claim.subject)
-        entities = filter(None, (ENTITIES.find(self._tx, name) for name in names))
-        around = {s.id: s for entity in entities for s in facts.select(self._tx, Selection(entity=entity.id), 500)}
-
-        def likeness(statement: Statement) -> float:
-            return sum(map(fuzz.ratio, map(str.lower, claim), (name.lower() for name in statement.names)))
-
-        nearest = [f"{Claim(*s.names)} ({s.window})" for s in sorted(around.values(), key=likeness, reverse=True)[:3]]
-        return PalaceError(
-            "not_found",
-            f"The fact {claim} was never stored" + (f"; the nearest is {nearest[0]}." if nearest else "."),
-            "End the fact as it is stored, or record a past one with mempalace_kg_add and valid_to.",
-            nearest=nearest,
+def add(ledger: Ledger, claim: Claim, asked: Window, evidence: Evidence) -> Change:
+    if asked.ends < asked.begins:
+        message = "valid_to {1} is before valid_from {0}.".format(*asked.dates)
+        raise PalaceError("invalid_date", message, "Swap them, or correct one. A day means its first instant.")
+    told = ledger.told(claim)
+    stored, rivals = ledger.stored(told), ledger.rivals(told)
+    known = [statement.window for statement in stored]
+    window, superseded = asked, list[Statement]()
+    if (asked.start or asked.end) and not facts.remember_call(ledger.tx, told, "add", asked) and known:
+        outcome = Outcome(
+            Effect.ALREADY_KNOWN, windows.standing(known, asked.begins if asked.start else asked.ends - 1)
         )
+    else:
+        if rivals and ledger.call.settings.on_conflict == "supersede":
+            window, superseded = _make_way(ledger, asked, rivals, known)
+            rivals = ledger.rivals(told)
+        outcome = windows.add(known, window.start, window.end, ledger.clock)
+    change = _store(ledger, told, stored, outcome, Account(told.subject, told.object, window, evidence))
+    conflicts = [rival for rival in rivals if clash(rival, change.statement)]
+    notes = _notes_on_add(window, outcome) + change.notes
+    return Change(change.statement, change.changed or bool(superseded), notes, change.reopened, conflicts, superseded)
 
 
-def _merged(preferred_first: Sequence[Evidence]) -> Evidence:
-    columns = zip(*preferred_first, strict=True)
-    return Evidence._make(next((value for value in values if value is not None), None) for values in columns)
+def end(ledger: Ledger, claim: Claim, when: Moment) -> Change:
+    told, stored = _stored(ledger, claim)
+    outcome = windows.end([statement.window for statement in stored], when, ledger.clock)
+    if outcome.effect is Effect.NOT_YET_BEGUN:
+        message = f"ended {when.text} is before {claim} began: it is stored {outcome.window}."
+        raise PalaceError("invalid_date", message, "Give an end at or after that start.")
+    is_first = facts.remember_call(ledger.tx, told, "end", Window(None, when))
+    # "Today" names a later instant each time it is said, so it is never a replay.
+    if outcome.changed and not is_first and not when.covers(ledger.clock.now):
+        outcome = Outcome(Effect.ALREADY_KNOWN, outcome.replaces[0])
+        notes = [
+            f"This end was applied before, and the fact has been added or corrected since: it stands {outcome.window}. "
+            "To end it there once more, use mempalace_kg_correct."
+        ]
+    else:
+        notes = [] if outcome.changed else [f"It had ended by then: it stands {outcome.window}. {_TO_MOVE_AN_END}"]
+    change = _store(ledger, told, stored, outcome)
+    return change._replace(notes=notes + change.notes)
+
+
+def supersede(
+    ledger: Ledger, old: Claim, new_object: str, at: Moment | None, evidence: Evidence
+) -> tuple[Change, Change]:
+    """The old value's end, and the new one's start."""
+    told, stored = _stored(ledger, old)
+    new = old._replace(object=new_object)
+    if ledger.identity(successor := ledger.told(new)) == ledger.identity(told):
+        raise invalid(f"old_object and new_object are both {new_object}.", "To mend a date, use mempalace_kg_correct.")
+    when = at or ledger.clock.at(ledger.clock.now)
+    outcome = windows.end([statement.window for statement in stored], when, ledger.clock)
+    followers = ledger.stored(successor)
+    handover = outcome.window.end or when
+    is_done = any(each.begins == handover.first for each in followers) and (at is None or when.covers(handover.first))
+    if not outcome.changed and not is_done and outcome.window.ends != when.first:
+        message = f"{old} did not hold at {when.text}: it is stored {outcome.window}."
+        raise PalaceError("not_found", message, "Check the date and the old value with mempalace_kg_timeline.")
+    ended = _store(ledger, told, stored, outcome)
+    # Added without a date, it reached back for ever; now its start is known.
+    if followers and followers[0].valid_from is None and followers[0].window.holds(handover.first):
+        ledger.move(followers[0], Window(handover, followers[0].window.end, bool(followers[0].firm)))
+    # The new value takes the old one's place up to its end, if later history is already there.
+    later = outcome.replaces[0].end if outcome.changed else None
+    is_followed = later and any(rival.begins == later.first for rival in [*ledger.rivals(told), *followers])
+    begun = add(ledger, new, Window(handover, later if is_followed else None), evidence)
+    return ended, begun._replace(changed=begun.changed or ended.changed)
+
+
+def clash(one: Statement, other: Statement) -> bool:
+    return max(one.begins, other.begins) < min(one.ends, other.ends)
+
+
+def _make_way(
+    ledger: Ledger, asked: Window, rivals: Sequence[Statement], own: Sequence[Window]
+) -> tuple[Window, list[Statement]]:
+    """Each value holds until the next one starts, in whatever order they arrive. Returns what is left of `asked`."""
+    now = ledger.clock.now
+    is_news = not asked.end and not any(window.holds(now) for window in own)
+    start = asked.start or (ledger.clock.at(now) if is_news and any(each.begins <= now for each in rivals) else None)
+    begins = Window(start, None).begins
+    later_starts = [rival.window.start for rival in rivals if rival.begins > begins]
+    ended = []
+    for rival in rivals:
+        if start and rival.window.holds(begins):
+            ended.append(ledger.move(rival, Window(rival.window.start, start, firm=True)))
+            # A later add of that value changed nothing then, and now marks its return.
+            if back := _next_asked_start(ledger, rival, begins):
+                ledger.resume(rival, Window(back, rival.window.end, bool(rival.firm)))
+                later_starts.append(back)
+    return Window(start, min([asked.end, *later_starts], key=lambda end: end.first if end else FAR_FUTURE)), ended
+
+
+def _next_asked_start(ledger: Ledger, statement: Statement, after: int) -> Moment | None:
+    told = {Triple(each.subject, statement.predicate_id, each.object) for each in ledger.accounts_of([statement])}
+    starts = (ledger.clock.parse(date, "valid_from") for each in told for date in facts.asked_starts(ledger.tx, each))
+    return min(
+        (each for each in starts if after < each.first < statement.ends), key=lambda each: each.first, default=None
+    )
+
+
+def _store(
+    ledger: Ledger, told: Triple, stored: Sequence[Statement], outcome: Outcome, account: Account | None = None
+) -> Change:
+    touched = outcome.replaces if outcome.changed else [outcome.window]
+    before = sorted((each for each in stored if each.window in touched), key=lambda each: each.fact)
+    earlier = [statement.evidence for statement in before]
+    given = account.evidence if account else Evidence()
+    # New dates bring their own evidence. A mere repeat only supplies what was missing.
+    evidence = merged([given, *earlier] if outcome.changed else [*earlier, given])
+    notes = [
+        f"The stored {name} ({kept}) is kept, and {value} was not stored."
+        for name, value, kept in zip(Evidence._fields, given, evidence, strict=True)
+        if value is not None and value != kept
+    ]
+    if not outcome.changed and [evidence] == earlier:
+        return Change(before[0], False, notes)
+    accounts = ledger.accounts_of(before) + ([account] if account else [])
+    statement = ledger.write(told.predicate, outcome.window, evidence, accounts, before)
+    if statement.begins == statement.ends:
+        notes.append("It ends where it starts, so it shows only in timelines and under ended_that_day.")
+    return Change(statement, True, notes, outcome.effect is Effect.REOPENED)
+
+
+def _stored(ledger: Ledger, claim: Claim) -> tuple[Triple, list[Statement]]:
+    told = ledger.told(claim)
+    if stored := ledger.stored(told):
+        return told, stored
+    names = [claim.subject, claim.object, *ENTITIES.near(ledger.tx, claim.subject)]
+    entities = filter(None, (canonical(ledger.tx, name) for name in names))
+    around = {each.id: each for one in entities for each in facts.select(ledger.tx, Selection(entity=one.id), 500)}
+
+    def likeness(statement: Statement) -> float:
+        return sum(map(fuzz.ratio, map(str.lower, claim), (name.lower() for name in statement.names)))
+
+    nearest = [f"{Claim(*s.names)} ({s.window})" for s in sorted(around.values(), key=likeness, reverse=True)[:3]]
+    raise PalaceError(
+        "not_found",
+        f"The fact {claim} was never stored" + (f"; the nearest is {nearest[0]}." if nearest else "."),
+        "End the fact as it is stored, or record a past one with mempalace_kg_add and valid_to.",
+        nearest=nearest,
+    )
 
 
 def _notes_on_add(asked: Window, outcome: Outcome) -> list[str]:
@@ -160,7 +181,7 @@ def _notes_on_add(asked: Window, outcome: Outcome) -> list[str]:
     if stands.ends < asked.ends:
         return [f"It stands {stands}: this add does not move that end. {_TO_MOVE_AN_END}"]
     if not outcome.changed:
-        return [f"It stands {stands}. An earlier valid_from widens it; mempalace_kg_invalidate ends it."]
+        return [f"It stands {stands}. mempalace_kg_invalidate ends it; mempalace_kg_correct moves a wrong date."]
     if (asked.start and stands.begins != asked.begins) or stands.ends != asked.ends:
         return [f"It overlaps a stored window, and together they stand {stands}."]
     return []

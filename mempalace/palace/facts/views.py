@@ -1,17 +1,22 @@
-"""Reads the facts."""
+"""Reads the facts, as they are believed now or were at some earlier time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
+from mempalace.core.bounds import Test
 from mempalace.core.moments import Moment
+from mempalace.core.names import predicate_key
+from mempalace.core.predicates import Rule
+from mempalace.palace.facts.ledger import canonical, follow_settings
 from mempalace.palace.palace import Call
 from mempalace.store import facts
 from mempalace.store.database import Transaction
 from mempalace.store.facts import Selection, Statement
-from mempalace.store.names import ENTITIES
+from mempalace.store.names import ENTITIES, PREDICATES, NameTable
 
-Direction = Literal["outgoing", "incoming", "both"]
+NOBODY = -1
 
 
 class Page(NamedTuple):
@@ -19,58 +24,82 @@ class Page(NamedTuple):
     total: int
 
 
-class About(NamedTuple):
-    entity: int | None
-    page: Page
-    ended_then: Page
-    suggestions: list[str] | None = None
+class View:
+    """An unknown name matches nothing, and leaves its near names in `suggestions`."""
+
+    def __init__(self, call: Call, tx: Transaction, known_at: int | None) -> None:
+        self.call, self.tx, self.known_at = call, tx, known_at
+        self.suggestions: list[str] | None = None
+
+    def entity(self, name: str | None) -> int | None:
+        if name is None:
+            return None
+        found = canonical(self.tx, name, self.known_at)
+        return found.id if found else self._unknown(ENTITIES, name)
+
+    def predicate(self, name: str | None) -> int | None:
+        if name is None:
+            return None
+        found = PREDICATES.find(self.tx, name)
+        return found.id if found else self._unknown(PREDICATES, name)
+
+    def rule(self, predicate: str) -> Rule:
+        return self.call.settings.rules.get(predicate_key(predicate), Rule())
+
+    def selection(
+        self, subject: int | None = None, predicate: int | None = None, object: int | None = None
+    ) -> Selection:
+        return Selection(subject, predicate, object, either_way=self._symmetric, known_at=self.known_at)
+
+    def page(self, selection: Selection, limit: int, offset: int, by_subject: bool = False) -> Page:
+        found = facts.select(self.tx, selection, limit, offset, by_subject)
+        total = len(found) if len(found) < limit and not offset else facts.count(self.tx, selection)
+        return Page([facing(selection, statement) for statement in found], total)
+
+    def page_at(
+        self, selection: Selection, as_of: Moment | None, limit: int, offset: int, by_subject: bool = False
+    ) -> tuple[Page, Page]:
+        """What held at the close of a date, and what ended during it."""
+        held = self.page(selection._replace(holding_at=as_of.last if as_of else None), limit, offset, by_subject)
+        if as_of is None or as_of.has_clock:
+            return held, Page([], 0)
+        return held, self.page(selection._replace(ending_within=(as_of.first, as_of.last)), limit, offset)
+
+    def with_objects(self, selection: Selection, tests: Sequence[Test]) -> Selection:
+        """Narrowed to the objects whose names pass every test."""
+        if not tests:
+            return selection
+        named = dict(facts.entities_in(self.tx, selection, "object"))
+        for predicate in selection.either_way:
+            if selection.predicate in (None, predicate):
+                named.update(facts.entities_in(self.tx, selection._replace(predicate=predicate), "subject"))
+        return selection._replace(
+            objects=[entity for entity, name in named.items() if all(test(name) for test in tests)]
+        )
+
+    @cached_property
+    def _symmetric(self) -> list[int]:
+        keys = [key for key, rule in self.call.settings.rules.items() if rule.symmetric]
+        return [predicate.id for predicate in PREDICATES.with_keys(self.tx, keys).values()]
+
+    def _unknown(self, table: NameTable, name: str) -> int:
+        self.suggestions = (self.suggestions or []) + table.near(self.tx, name)
+        return NOBODY
 
 
-_NOTHING = Page([], 0)
-
-
-def fact_id(statement: Statement) -> str:
-    return f"fact_{statement.fact}"
-
-
-def follow_zone(call: Call) -> None:
-    with call.palace.facts.read() as tx:
-        has_moved = facts.zone_name(tx) != call.settings.timezone
-    if has_moved:
-        with call.palace.facts.write() as tx:
-            facts.move_to_zone(tx, call.clock)
+def facing(selection: Selection, statement: Statement) -> Statement:
+    """A symmetric fact is turned the way that it was asked for."""
+    is_straight = selection.subject in (None, statement.subject_id) and selection.object in (None, statement.object_id)
+    return (
+        statement
+        if is_straight and statement.object_id in (selection.objects or [statement.object_id])
+        else statement.mirrored
+    )
 
 
 @contextmanager
-def reading(call: Call) -> Iterator[Transaction]:
-    follow_zone(call)
+def reading(call: Call, known_at: str | None = None) -> Iterator[View]:
+    moment = call.clock.optional(known_at, "known_at")
+    follow_settings(call)
     with call.palace.facts.read() as tx:
-        yield tx
-
-
-def about(call: Call, name: str, direction: Direction, as_of: Moment | None, limit: int, offset: int) -> About:
-    with reading(call) as tx:
-        entity = ENTITIES.find(tx, name)
-        if entity is None:
-            return About(None, _NOTHING, _NOTHING, ENTITIES.near(tx, name))
-        side = {"outgoing": "subject", "incoming": "object", "both": "entity"}[direction]
-        selection = Selection()._replace(**{side: entity.id})  # type: ignore[arg-type]
-        page = _page(tx, selection._replace(holding_at=as_of.last if as_of else None), limit, offset)
-        if as_of is None or as_of.has_clock:
-            return About(entity.id, page, _NOTHING)
-        return About(entity.id, page, _page(tx, selection._replace(ending_within=as_of), limit, offset))
-
-
-def everything(call: Call, limit: int, offset: int) -> Page:
-    with reading(call) as tx:
-        return _page(tx, Selection(), limit, offset)
-
-
-def totals(call: Call) -> facts.Totals:
-    with reading(call) as tx:
-        return facts.totals(tx, call.clock.now)
-
-
-def _page(tx: Transaction, selection: Selection, limit: int, offset: int) -> Page:
-    found = facts.select(tx, selection, limit, offset)
-    return Page(found, len(found) if len(found) < limit and not offset else facts.count(tx, selection))
+        yield View(call, tx, moment.last if moment else None)

@@ -1,0 +1,104 @@
+"""Facts as a table, CSV, Mermaid, GraphML, or bars on a time axis."""
+
+import re
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mempalace.cli.output import harmless, say, table
+from mempalace.core.moments import Clock
+
+Fact = Mapping[str, Any]
+
+COLUMNS = ("subject", "predicate", "object", "valid_from", "valid_to", "id")
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+
+
+def row_of(fact: Fact) -> list[object]:
+    return [fact[column] for column in COLUMNS]
+
+
+def show_facts(found: Sequence[Fact]) -> None:
+    rows = [
+        (
+            f["subject"],
+            f["predicate"],
+            f["object"],
+            f["valid_from"] or "?",
+            f["valid_to"],
+            "yes" * f["current"],
+            f["id"],
+        )
+        for f in found
+    ]
+    return table(["subject", "predicate", "object", "from", "to", "now", "id"], rows) if rows else say("No facts.")
+
+
+def show_held(result: Mapping[str, Any]) -> None:
+    show_facts(result["facts"])
+    if result.get("ended_that_day"):
+        say(f"\nEnded during {result['as_of']}:", "bold")
+        show_facts(result["ended_that_day"])
+
+
+def print_mermaid(found: Sequence[Fact]) -> None:
+    def label(text: str) -> str:
+        return '"' + re.sub(r"[^\w .:/,()+=-]", lambda mark: f"#{ord(mark[0])};", text) + '"'
+
+    nodes = {
+        name: f"n{number}"
+        for number, name in enumerate(dict.fromkeys(f[side] for f in found for side in ("subject", "object")))
+    }
+    print("flowchart LR")
+    for name, node in nodes.items():
+        print(f"  {node}[{label(name)}]")
+    for fact in found:
+        print(f"  {nodes[fact['subject']]} -->|{label(fact['predicate'])}| {nodes[fact['object']]}")
+
+
+def print_graphml(found: Sequence[Fact]) -> None:
+    import networkx as nx
+
+    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+    for fact in found:
+        subject, predicate, target = (_NOT_IN_XML.sub("\ufffd", harmless(fact[column])) for column in COLUMNS[:3])
+        dates = {column: fact[column] for column in ("valid_from", "valid_to") if fact[column]}
+        graph.add_edge(subject, target, key=fact["id"], predicate=predicate, **dates)
+    sys.stdout.flush()
+    nx.write_graphml(graph, sys.stdout.buffer, named_key_ids=True)
+
+
+def show_bars(found: Sequence[Fact], clock: Clock, since: str | None, until: str | None) -> None:
+    """A line for each triple, so that a peering that drops and returns shows as one broken bar."""
+    if not found:
+        return say("No facts.")
+    spans = [
+        [clock.parse(date, "date").first if date else None for date in (f["valid_from"], f["valid_to"])] for f in found
+    ]
+    edges = [instant for span in spans for instant in span if instant is not None]
+    asked = clock.between(since, until)
+    first = min(edges, default=clock.now) if asked[0] is None else asked[0]
+    last = max([*edges, *(clock.now for span in spans if span[1] is None)]) if asked[1] is None else asked[1]
+    lines: dict[str, list[tuple[int | None, int | None, Fact]]] = {}
+    for fact, (start, end) in sorted(
+        zip(found, spans, strict=True), key=lambda each: (each[0]["subject"], each[0]["predicate"])
+    ):
+        lines.setdefault(" ".join(fact[column] for column in COLUMNS[:3]), []).append((start, end, fact))
+    width = max(shutil.get_terminal_size((120, 24)).columns - min(max(map(len, lines)), 45) - 32, 24)
+
+    def cell(instant: int) -> int:
+        return min(max((instant - first) * width // max(last - first, 1), 0), width - 1)
+
+    rows = []
+    for name, windows in lines.items():
+        bar, reached = ["·"] * width, None
+        for start, end, _ in windows:
+            left, right = 0 if start is None else cell(start), width - 1 if end is None else cell(end)
+            bar[left : right + 1] = "█" * (right + 1 - left)
+            if reached is not None and start is not None and reached < start and left - cell(reached) < 2:
+                bar[left] = "╎"  # a gap too short for a cell of its own
+            reached = end
+        dates = f"{(windows[0][2]['valid_from'] or '?')[:10]} → {(windows[-1][2]['valid_to'] or '')[:10]}"
+        rows.append((name, "".join(bar), dates + f" ×{len(windows)}" * (len(windows) > 1)))
+    return table(["fact", clock.day_of(first).ljust(width - 10) + clock.day_of(last), "held"], rows)

@@ -1,0 +1,62 @@
+"""Tests of a fact's object: whether it lies within a prefix, or its version within a bound."""
+
+import ipaddress
+import operator
+import re
+from collections.abc import Callable
+
+from mempalace.core.errors import invalid, quote
+from mempalace.core.identifiers import ADDRESS_BITS, find_identifiers
+
+Test = Callable[[str], bool]
+Version = list[tuple[int, str]]
+
+_COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_BOUND = re.compile(r"\s*(<=|>=|<|>|!=|==|=|)\s*v?(\d[\w.()-]*?)(?:\.[x*])?\s*", re.IGNORECASE)
+
+
+def within(prefix: str) -> Test:
+    try:
+        network = ipaddress.ip_network(re.sub(r"\s+", "/", prefix.strip()), strict=False)
+    except ValueError as error:
+        raise invalid(
+            f"within {quote(prefix)} is not a prefix.", "Write it as 10.1.0.0/16 or 2001:db8::/32."
+        ) from error
+    bits = format(int(network.network_address), f"0{network.max_prefixlen}b")
+    start = f"ip{network.version}:{bits[: network.prefixlen]}"
+    return lambda name: any(
+        found.kind in ADDRESS_BITS and found.key.startswith(start) for found in find_identifiers(name)
+    )
+
+
+def version_in(bounds: str) -> Test:
+    """`<17.12`, or several such as `>=17.6, <17.12`. Equality goes by what is given: `17.12` takes in 17.12.4."""
+    matches = [_BOUND.fullmatch(bound) for bound in bounds.split(",")]
+    if not all(matches):
+        raise invalid(f"version {quote(bounds)} is not a bound.", 'Write it as "<17.12" or ">=17.6, <17.12".')
+    tests = [(match[1], _numbers(match[2])) for match in matches if match]
+
+    def holds(name: str) -> bool:
+        versions = (found.value for found in find_identifiers(name) if found.kind == "version")
+        written = next(versions, name if name.isdecimal() else None)
+        return written is not None and all(_compare(_numbers(written), *test) for test in tests)
+
+    return holds
+
+
+def _numbers(version: str) -> Version:
+    """17.9 is before 17.12, and 17.9.4a after 17.9.4."""
+    return [(int(part), "") if part.isdecimal() else (0, part) for part in re.findall(r"\d+|[a-z]+", version.lower())]
+
+
+def _compare(version: Version, sign: str, bound: Version) -> bool:
+    length = max(len(version), len(bound))
+    ours, theirs = (each + [(0, "")] * (length - len(each)) for each in (version, bound))
+    if sign in _COMPARISONS:
+        return _COMPARISONS[sign](ours, theirs)
+    return (ours[: len(bound)] == bound) != (sign == "!=")

@@ -1,0 +1,100 @@
+"""We were wrong: a fact's dates or value, the fact itself, or that two names were two things."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mempalace.core.errors import PalaceError, invalid, quote
+from mempalace.core.windows import Window
+from mempalace.palace.facts.changes import Change, clash
+from mempalace.palace.facts.ledger import Claim, Ledger, fact_id
+from mempalace.store import aliases, fact_totals, facts
+from mempalace.store.database import Transaction
+from mempalace.store.facts import Selection, Statement
+from mempalace.store.names import ENTITIES, Named
+
+NO_REASON = "no reason given"
+
+
+class Renaming(NamedTuple):
+    canonical: str
+    alias: str
+    changed: bool
+    statements: Sequence[Statement] = ()
+
+
+def versions(tx: Transaction, given_id: str) -> list[Statement]:
+    number = re.fullmatch(r"(?:fact_)?(\d{1,18})", given_id)
+    if found := facts.versions(tx, int(number[1])) if number else []:
+        return found
+    hint = "Take the `id` of a fact from mempalace_kg_query or mempalace_kg_timeline."
+    raise PalaceError("not_found", f"fact_id {quote(given_id)} is not a fact of this palace.", hint)
+
+
+def believed(tx: Transaction, given_id: str) -> Statement:
+    last = versions(tx, given_id)[-1]
+    if last.replaced is None:
+        return last
+    if last.joined:
+        other = fact_id(last.joined)
+        raise PalaceError("not_found", f"{given_id} was joined with {other}, which overlaps it.", f"Correct {other}.")
+    fate = f"was retracted ({last.retraction})" if last.retraction else "is no longer believed"
+    raise PalaceError("not_found", f"{given_id} {fate}.", "If it was right after all, add it again.")
+
+
+def correct(ledger: Ledger, statement: Statement, window: Window, new_object: str | None, reason: str) -> Change:
+    if window.ends < window.begins:
+        message = "The fact would end at {1}, before it starts at {0}.".format(*window.dates)
+        raise PalaceError("invalid_date", message, "Correct both dates in one call.")
+    told = ledger.accounts_of([statement])
+    if new_object is not None:
+        target = ledger.told(Claim(statement.subject, statement.predicate, new_object))
+        if ledger.resolved(target) != statement.triple:
+            fact_totals.doubt_use(ledger.tx, [statement.object_id])
+            told = [told[0]._replace(object=target.object, window=statement.window, fact=statement.fact)]
+    if (window.dates, told) == (statement.window.dates, ledger.accounts_of([statement])):
+        return Change(statement, False, ["That is what is stored."])
+    told = [account._replace(evidence=account.evidence._replace(correction=reason)) for account in told]
+    evidence = statement.evidence._replace(correction=reason)
+    corrected = ledger.write(statement.predicate_id, window, evidence, told, [statement])
+    notes = []
+    if sum(window.overlaps(each.window) for each in ledger.stored(corrected.triple)) > 1:
+        corrected = next(each for each in ledger.refile([corrected]) if each.window.overlaps(window))
+        notes = [f"It overlaps a stored window, and together they stand {corrected.window}."]
+    conflicts = [rival for rival in ledger.rivals(corrected.triple) if clash(rival, corrected)]
+    return Change(corrected, True, notes, conflicts=conflicts)
+
+
+def merge(ledger: Ledger, canonical_name: str, alias_name: str, reason: str | None) -> Renaming:
+    canonical, alias = (ENTITIES.ensure(ledger.tx, name) for name in (canonical_name, alias_name))
+    above, own = aliases.chain(ledger.tx, canonical), aliases.chain(ledger.tx, alias)
+    if alias in above[1:]:
+        raise invalid(f"{canonical.name} is itself an alias of {alias.name}.", f"Unmerge {canonical.name} first.")
+    fact_totals.doubt_use(ledger.tx, [canonical.id, alias.id])
+    if own[-1] == above[-1]:
+        return Renaming(above[-1].name, alias.name, False)
+    if own[1:]:
+        raise invalid(
+            f"{alias.name} is already an alias of {own[1].name}.", f"Unmerge it first, or merge {own[1].name}."
+        )
+    aliases.insert(ledger.tx, alias.id, canonical.id, reason, ledger.recorded)
+    return Renaming(above[-1].name, alias.name, True, _refile_around(ledger, alias))
+
+
+def unmerge(ledger: Ledger, canonical_name: str | None, alias_name: str) -> Renaming:
+    alias = ENTITIES.find(ledger.tx, alias_name)
+    above = aliases.chain(ledger.tx, alias)[1:] if alias else []
+    if not alias or not above or (canonical_name and ENTITIES.find(ledger.tx, canonical_name) not in above):
+        message = f"alias {quote(alias_name)} is not an alias" + (f" of {canonical_name}." if canonical_name else ".")
+        raise PalaceError("not_found", message, "The action `list` shows those that there are.")
+    aliases.remove(ledger.tx, alias.id, ledger.recorded)
+    return Renaming(above[-1].name, alias.name, True, _refile_around(ledger, above[-1]))
+
+
+def _refile_around(ledger: Ledger, entity: Named) -> list[Statement]:
+    ledger.aliases_changed()
+    return [
+        each
+        for each in ledger.refile(facts.each(ledger.tx, Selection(entity=entity.id)))
+        if each.recorded == ledger.recorded
+    ]

@@ -1,0 +1,219 @@
+"""One transaction on the facts: finds what is believed, and replaces it by new statements.
+
+Invariants of what is believed:
+- It is stored under canonical names. What was said under an alias is in the statement's accounts.
+- The windows of one triple never overlap, and a symmetric triple is one triple whichever way round.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
+
+from mempalace.core import accounts
+from mempalace.core.accounts import Account, Evidence
+from mempalace.core.names import predicate_key
+from mempalace.core.predicates import Rule
+from mempalace.core.windows import Window
+from mempalace.palace.palace import Call
+from mempalace.store import aliases, fact_totals, facts, journal
+from mempalace.store.database import Transaction, get_meta, set_meta
+from mempalace.store.facts import Selection, Statement, Triple
+from mempalace.store.names import ENTITIES, PREDICATES, Named
+
+_REMEMBERED_NAMES = 50_000
+
+
+class Claim(NamedTuple):
+    """A triple as a caller spelt it."""
+
+    subject: str
+    predicate: str
+    object: str
+
+    def __str__(self) -> str:
+        return " → ".join(self)
+
+
+def fact_id(number: int) -> str:
+    return f"fact_{number}"
+
+
+class Ledger:
+    def __init__(self, call: Call, tx: Transaction, action: str) -> None:
+        self.call, self.tx, self.clock, self.action = call, tx, call.clock, action
+        self.recorded = journal.next_instant(tx, call.clock.now)
+        self._last_id = facts.last_id(tx)
+        self._believed: Counter[int] = Counter()
+        self._closed: Counter[int] = Counter()
+        # An import names the same few things again and again.
+        remembered = lru_cache(_REMEMBERED_NAMES)
+        self._entity = remembered(lambda name: ENTITIES.ensure(tx, name).id)
+        self._predicate_id = remembered(lambda name: PREDICATES.ensure(tx, name).id)
+        self._predicate = remembered(lambda number: PREDICATES.by_id(tx, number))
+        self._canonical = remembered(lambda number: aliases.chain(tx, ENTITIES.by_id(tx, number))[-1])
+        self.rule = remembered(self._rule)
+
+    def told(self, claim: Claim) -> Triple:
+        """The ids of the very names used, which are entered if they are new."""
+        return Triple(self._entity(claim.subject), self._predicate_id(claim.predicate), self._entity(claim.object))
+
+    def resolved(self, told: Triple) -> Triple:
+        return Triple(self._canonical(told.subject).id, told.predicate, self._canonical(told.object).id)
+
+    def identity(self, told: Triple) -> Triple:
+        """Equal for two triples that say the same."""
+        triple = self.resolved(told)
+        return min(triple, triple.mirrored) if self.rule(triple.predicate).symmetric else triple
+
+    def aliases_changed(self) -> None:
+        self._canonical.cache_clear()
+
+    def stored(self, told: Triple) -> list[Statement]:
+        """The triple's windows, in order of time."""
+        triple = self.resolved(told)
+        found = facts.of_subject(self.tx, *triple)
+        if self.rule(triple.predicate).symmetric and triple != triple.mirrored:
+            found += facts.of_subject(self.tx, *triple.mirrored)
+        return sorted(found, key=lambda statement: (statement.begins, statement.ends))
+
+    def rivals(self, told: Triple) -> list[Statement]:
+        """The other values of a single-valued predicate, at any time."""
+        triple, rule = self.resolved(told), self.rule(told.predicate)
+        if not rule.single:
+            return []
+        if not rule.symmetric:
+            values = facts.of_subject(self.tx, triple.subject, triple.predicate, None)
+            return [each for each in values if each.object_id != triple.object and each.begins < each.ends]
+        sides = (Selection(predicate=triple.predicate, entity=entity) for entity in {triple.subject, triple.object})
+        around = (each for side in sides for each in facts.each(self.tx, side))
+        return [each for each in around if each.triple not in (triple, triple.mirrored) and each.begins < each.ends]
+
+    def accounts_of(self, statements: Iterable[Statement]) -> list[Account]:
+        return [account for statement in statements for account in statement.accounts(self.clock)]
+
+    def write(
+        self,
+        predicate: int,
+        window: Window,
+        evidence: Evidence,
+        told: Sequence[Account],
+        replaces: Sequence[Statement] = (),
+        fact: int | None = None,
+    ) -> Statement:
+        """The new statement goes on as the oldest fact that it replaces, or as `fact`, or else is a new one."""
+        self._last_id += 1
+        fact = fact or min((statement.fact for statement in replaces), default=self._last_id)
+        for statement in replaces:
+            self._replace(statement, joined=None if statement.fact == fact else fact)
+        subject, target = self._canonical(told[0].subject), self._canonical(told[0].object)
+        triple = Triple(subject.id, predicate, target.id)
+        claim = self._last_id, fact, *triple, *window.dates, window.begins, window.ends, window.firm, *evidence
+        origin = facts.packed(accounts.fitted(told, window), triple), self.action, self.call.actor, self.recorded
+        names = subject.name, self._predicate(predicate).name, target.name
+        statement = Statement(*claim, *origin, None, None, None, *names)
+        facts.insert(self.tx, statement)
+        self._tally(statement, +1)
+        return statement
+
+    def move(self, statement: Statement, window: Window) -> Statement:
+        return self.write(
+            statement.predicate_id, window, statement.evidence, self.accounts_of([statement]), [statement]
+        )
+
+    def resume(self, statement: Statement, window: Window) -> Statement:
+        """The later part of a fact that is cut in two. It is a new fact."""
+        told = [account._replace(fact=None) for account in self.accounts_of([statement])]
+        return self.write(statement.predicate_id, window, statement.evidence, told)
+
+    def retract(self, statement: Statement, reason: str) -> None:
+        self._replace(statement, retraction=reason)
+        fact_totals.doubt_use(self.tx, statement.triple[::2])
+
+    def refile(self, statements: Iterable[Statement]) -> list[Statement]:
+        """Restores the invariants for these, after a change of aliases, rules or dates. Returns what now stands."""
+        old = {statement.id: statement for statement in statements}
+        for statement in list(old.values()):
+            for account in statement.accounts(self.clock):
+                told = Triple(account.subject, statement.predicate_id, account.object)
+                old |= {twin.id: twin for twin in self.stored(told)}
+        groups: dict[Triple, list[Account]] = defaultdict(list)
+        for statement in old.values():
+            for account in statement.accounts(self.clock):
+                groups[self.identity(Triple(account.subject, statement.predicate_id, account.object))].append(account)
+        by_fact = {statement.fact: statement for statement in old.values()}
+        standing = [
+            self._refiled(triple.predicate, run, by_fact)
+            for triple, told in groups.items()
+            for run in accounts.overlapping(told)
+        ]
+        for statement in by_fact.values():
+            self._replace(statement)
+        fact_totals.doubt_use(self.tx, {entity for statement in old.values() for entity in statement.triple[::2]})
+        return standing
+
+    def journal(self, statement: Statement | None = None, **detail: object) -> None:
+        if statement:
+            detail |= {"fact_id": fact_id(statement.fact), "fact": statement.names, "window": str(statement.window)}
+        journal.record(self.tx, self.recorded, self.call.actor, self.action, detail)
+
+    def close(self) -> None:
+        facts.tally(self.tx, self._believed, self._closed)
+
+    def _refiled(self, predicate: int, run: Sequence[Account], by_fact: dict[int, Statement]) -> Statement:
+        """Takes the statements that it replaces, or keeps, out of `by_fact`."""
+        window = accounts.union([account.window for account in run])
+        triple = self.resolved(Triple(run[0].subject, predicate, run[0].object))
+        before = [by_fact.pop(account.fact) for account in run if account.fact in by_fact]
+        if len(before) == 1 and (before[0].triple, before[0].window) == (triple, window):
+            kept = before[0].accounts(self.clock)
+            if len(kept) == len(run) and set(kept) == set(run):
+                return before[0]
+        evidence = accounts.merged([account.evidence for account in run])
+        return self.write(predicate, window, evidence, run, before, run[0].fact)
+
+    def _replace(self, statement: Statement, retraction: str | None = None, joined: int | None = None) -> None:
+        facts.replace(self.tx, statement, self.recorded, retraction, joined)
+        self._tally(statement, -1)
+
+    def _tally(self, statement: Statement, change: int) -> None:
+        self._believed[statement.predicate_id] += change
+        self._closed[statement.predicate_id] += change if statement.valid_to else 0
+
+    def _rule(self, predicate: int) -> Rule:
+        return self.call.settings.rules.get(predicate_key(self._predicate(predicate).name), Rule())
+
+
+@contextmanager
+def writing(call: Call, action: str) -> Iterator[Ledger]:
+    """Whatever is done with the ledger is stored together, or not at all."""
+    follow_settings(call)
+    with call.palace.facts.write() as tx:
+        ledger = Ledger(call, tx, action)
+        yield ledger
+        ledger.close()
+
+
+def follow_settings(call: Call) -> None:
+    """Brings what is stored into line with a new time zone, or a new list of symmetric predicates."""
+    symmetric = " ".join(sorted(key for key, rule in call.settings.rules.items() if rule.symmetric))
+    with call.palace.facts.read() as tx:
+        if (get_meta(tx, "timezone"), get_meta(tx, "symmetric")) == (call.settings.timezone, symmetric):
+            return
+    with call.palace.facts.write() as tx:
+        if get_meta(tx, "timezone") != call.settings.timezone:
+            facts.move_to_zone(tx, call.clock)
+        changed = set(symmetric.split()) ^ set(get_meta(tx, "symmetric").split())
+        ledger = Ledger(call, tx, "change_of_rules")
+        for predicate in PREDICATES.with_keys(tx, list(changed)).values():
+            ledger.refile(facts.each(tx, Selection(predicate=predicate.id)))
+            ledger.journal(predicate=predicate.name)
+        ledger.close()
+        set_meta(tx, "timezone", call.settings.timezone)
+        set_meta(tx, "symmetric", symmetric)
+
+
+def canonical(tx: Transaction, name: str, known_at: int | None = None) -> Named | None:
+    entity = ENTITIES.find(tx, name)
+    return aliases.chain(tx, entity, known_at)[-1] if entity else None

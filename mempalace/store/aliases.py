@@ -1,0 +1,54 @@
+"""Which names were merged into which, and from when until when that was believed."""
+
+from typing import NamedTuple
+
+from mempalace.store.database import Transaction
+from mempalace.store.names import Named
+
+_BELIEVED = "recorded <= :at AND (replaced IS NULL OR replaced > :at)"
+_EVER = 2**62
+
+
+class Alias(NamedTuple):
+    alias: str
+    canonical: str
+    reason: str | None
+    recorded: int
+
+
+def chain(tx: Transaction, entity: Named, known_at: int | None = None) -> list[Named]:
+    """The entity, what it was merged into, and so on up to its canonical name."""
+    select = f"""SELECT canonical, name FROM aliases JOIN entities ON entities.id = canonical
+                 WHERE alias = :entity AND {_BELIEVED}"""
+    found = [entity]
+    while row := tx.execute(select, {"entity": found[-1].id, "at": _EVER if known_at is None else known_at}).fetchone():
+        found.append(Named(*row))
+    return found
+
+
+def group(tx: Transaction, canonical: Named) -> list[Named]:
+    """Every name of an entity, the canonical one first."""
+    select = (
+        "SELECT alias, name FROM aliases JOIN entities ON entities.id = alias WHERE canonical = ? AND replaced IS NULL"
+    )
+    found = [canonical]
+    for entity in found:
+        found += map(Named._make, tx.execute(select, (entity.id,)))
+    return found
+
+
+def listed(tx: Transaction, known_at: int | None) -> list[Alias]:
+    rows = tx.execute(
+        f"""SELECT a.name, c.name, reason, recorded FROM aliases JOIN entities a ON a.id = alias
+            JOIN entities c ON c.id = canonical WHERE {_BELIEVED} ORDER BY c.key, a.key""",
+        {"at": _EVER if known_at is None else known_at},
+    )
+    return list(map(Alias._make, rows))
+
+
+def insert(tx: Transaction, alias: int, canonical: int, reason: str | None, at: int) -> None:
+    tx.execute("INSERT INTO aliases VALUES (?, ?, ?, ?, NULL)", (alias, canonical, reason, at))
+
+
+def remove(tx: Transaction, alias: int, at: int) -> None:
+    tx.execute("UPDATE aliases SET replaced = ? WHERE alias = ? AND replaced IS NULL", (at, alias))

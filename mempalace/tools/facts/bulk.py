@@ -1,0 +1,170 @@
+"""Tools that change many facts, all or none."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from pydantic import Field
+
+from mempalace.core.accounts import Evidence
+from mempalace.core.errors import PalaceError, invalid, located
+from mempalace.core.limits import IMPORT_ROWS
+from mempalace.core.windows import Window
+from mempalace.palace.facts import changes, imports
+from mempalace.palace.facts.ledger import Claim, Ledger, writing
+from mempalace.palace.palace import Call
+from mempalace.store import imports as staging
+from mempalace.tools.arguments import Batch, Count, Date, Entity, Flag, Fraction, Id, Source, doc, lowered
+from mempalace.tools.facts.shapes import Conflict, FactAdded, either, shown_add, shown_conflict
+from mempalace.tools.table import Arguments, Effect, tool
+
+
+class Dated(Arguments):
+    subject: Entity
+    predicate: Entity
+    object: Entity
+    valid_from: Date | None = None
+    valid_to: Date | None = None
+    confidence: Fraction | None = None
+    source_file: Source | None = None
+
+
+class Operation(Dated):
+    action: Annotated[Literal["add", "end", "invalidate"], lowered] = "add"
+    ended: Date | None = None
+    source_drawer_id: Id | None = None
+
+
+class Row(Dated):
+    line: Count | None = None
+
+
+class Batched(TypedDict):
+    success: bool
+    changed: bool
+    results: list[FactAdded]
+
+
+class Imported(TypedDict):
+    success: bool
+    changed: bool
+    rows: int
+    added: NotRequired[int]
+    ended: NotRequired[int]
+    conflict_count: NotRequired[int]
+    conflicts: NotRequired[list[Conflict]]
+    note: NotRequired[str]
+
+
+class _DryRun(Exception):
+    """Leaves the transaction, which undoes it."""
+
+
+@tool(Effect.REVISES)
+def kg_batch(call: Call, operations: Batch[Operation]) -> Batched:
+    """Add and end many facts in order, all or none. Use for the changes of one maintenance window. Each
+    operation has the arguments of kg_add, or with action `end` those of kg_invalidate."""
+    done = []
+    with writing(call, "kg_batch") as ledger:
+        for number, operation in enumerate(operations):
+            with located(f"operations[{number}]"):
+                done.append(_apply(ledger, operation))
+            if done[-1].changed:
+                ledger.journal(done[-1].statement)
+    return {
+        "success": True,
+        "changed": any(each.changed for each in done),
+        "results": [shown_add(call, each) for each in done],
+    }
+
+
+@tool(Effect.REMOVES)
+def kg_import(
+    call: Call,
+    facts: Annotated[list[Row], Field(max_length=IMPORT_ROWS)],
+    source: Annotated[Source | None, doc("Where they come from")] = None,
+    snapshot: Annotated[Date | None, doc("They are all that the source holds true on this date")] = None,
+    dry_run: Flag = False,
+    upload: Annotated[Id | None, doc("Any name for an import that comes in parts")] = None,
+    part: Annotated[Count, doc("From 0")] = 0,
+    more: Annotated[Flag, doc("Keep this part until the last one comes")] = False,
+) -> Imported:
+    """Take in an inventory, all or nothing. With snapshot, what is new begins and what the source no longer
+    lists ends. Use for a regular export; `mempalace import FILE` calls this."""
+    date = call.clock.optional(snapshot, "snapshot")
+    if (date and not source) or ((more or part) and not upload):
+        raise invalid("snapshot needs source, and parts need upload.", "Give the missing one.")
+    rows = [
+        imports.Row(
+            f"line {r.line}" if r.line else f"facts[{number}]",
+            r.subject,
+            r.predicate,
+            r.object,
+            r.valid_from,
+            r.valid_to,
+            r.confidence,
+            r.source_file,
+        )
+        for number, r in enumerate(facts)
+    ]
+    if upload and more:
+        with call.palace.facts.write() as tx:
+            staging.stage(tx, upload, part, rows, call.clock.now)
+        return {"success": True, "changed": False, "rows": len(rows), "note": "Kept until the last part comes."}
+    if date and not rows and not part:
+        raise invalid("The snapshot is empty, and would end every fact of its source.", "Check the export.")
+    summary = imports.Summary()
+    try:
+        with suppress(_DryRun), writing(call, "kg_import") as ledger:
+            everything = chain(_earlier_parts(ledger, upload, part), rows)
+            if date and source:
+                imports.take_snapshot(ledger, list(everything), source, date, summary)
+            else:
+                imports.add_rows(ledger, everything, source, summary)
+            ledger.journal(source=source, snapshot=snapshot, added=summary.added, ended=summary.ended)
+            if dry_run:
+                raise _DryRun
+    finally:
+        if upload:
+            with suppress(PalaceError), call.palace.facts.write() as tx:
+                staging.unstage(tx, upload)
+    return _imported(call, summary, dry_run, source)
+
+
+def _apply(ledger: Ledger, asked: Operation) -> changes.Change:
+    claim = Claim(asked.subject, asked.predicate, asked.object)
+    end = ledger.clock.optional(
+        either(valid_to=asked.valid_to, ended=asked.ended), "ended" if asked.ended else "valid_to"
+    )
+    evidence = Evidence(asked.confidence, asked.source_file, asked.source_drawer_id)
+    if asked.action == "add":
+        return changes.add(ledger, claim, Window(ledger.clock.optional(asked.valid_from, "valid_from"), end), evidence)
+    if asked.valid_from or evidence != Evidence():
+        raise invalid("An end takes no valid_from, confidence or source.", "Leave them out.")
+    return changes.end(ledger, claim, end or ledger.clock.at(ledger.clock.now))
+
+
+def _earlier_parts(ledger: Ledger, upload: str | None, count: int) -> Iterable[imports.Row]:
+    if not upload:
+        return []
+    if (parts := staging.staged_parts(ledger.tx, upload)) != list(range(min(count, len(parts) + 1))):
+        raise invalid(f"part {count} is the last, and {len(parts)} came before it.", "Send the whole import again.")
+    return map(imports.Row._make, staging.staged_rows(ledger.tx, upload))
+
+
+def _imported(call: Call, summary: imports.Summary, dry_run: bool, source: str | None) -> Imported:
+    result: Imported = {
+        "success": True,
+        "changed": bool(summary.added or summary.ended) and not dry_run,
+        "rows": summary.rows,
+        "added": summary.added,
+        "ended": summary.ended,
+    }
+    if summary.conflicts:
+        result["conflict_count"] = summary.conflict_count
+        result["conflicts"] = [shown_conflict(call, *pair) for pair in summary.conflicts]
+    notes = ["A dry run: nothing was changed."] * dry_run
+    if notes := notes + [f"This is the first snapshot of the source {source}."] * summary.is_first_snapshot:
+        result["note"] = " ".join(notes)
+    return result

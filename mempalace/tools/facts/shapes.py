@@ -1,0 +1,137 @@
+"""The arguments and results that the fact tools share."""
+
+from typing import Annotated, NotRequired, TypedDict
+
+from mempalace.core.errors import invalid, quote
+from mempalace.palace.facts.changes import Change
+from mempalace.palace.facts.ledger import Claim, fact_id
+from mempalace.palace.palace import Call
+from mempalace.store.facts import Statement
+from mempalace.tools.arguments import Date, doc
+
+AsOf = Annotated[Date | None, doc("At the close of this date; default now")]
+KnownAt = Annotated[Date | None, doc("Answer from what had been recorded by then")]
+
+_MOST_CONFLICTS = 5
+
+
+class Fact(TypedDict):
+    id: str
+    direction: NotRequired[str]
+    subject: str
+    predicate: str
+    object: str
+    valid_from: str | None
+    valid_to: str | None
+    current: bool
+    confidence: float
+    source_file: NotRequired[str]
+    source_drawer_id: NotRequired[str]
+    correction: NotRequired[str]
+
+
+class ToolCall(TypedDict):
+    tool: str
+    arguments: dict[str, object]
+
+
+class Conflict(Fact):
+    resolve: ToolCall
+
+
+class Outcome(TypedDict):
+    success: bool
+    fact: str
+    changed: bool
+    current: bool
+    reopened: NotRequired[bool]
+    conflicts: NotRequired[list[Conflict]]
+    superseded: NotRequired[list[Fact]]
+    note: NotRequired[str]
+
+
+class FactAdded(Outcome):
+    triple_id: str
+    valid_from: str | None
+    valid_to: str | None
+
+
+def instant_of(call: Call, as_of: str | None) -> int:
+    return call.clock.parse(as_of or "now", "as_of").last
+
+
+def shown_fact(call: Call, statement: Statement) -> Fact:
+    fact: Fact = {
+        "id": fact_id(statement.fact),
+        "subject": statement.subject,
+        "predicate": statement.predicate,
+        "object": statement.object,
+        "valid_from": statement.valid_from,
+        "valid_to": statement.valid_to,
+        "current": statement.begins <= call.clock.now < statement.ends,
+        "confidence": 1.0 if statement.confidence is None else statement.confidence,
+    }
+    if statement.source_file:
+        fact["source_file"] = statement.source_file
+    if statement.source_drawer_id:
+        fact["source_drawer_id"] = statement.source_drawer_id
+    if statement.correction:
+        fact["correction"] = statement.correction
+    return fact
+
+
+def shown_outcome(call: Call, change: Change) -> Outcome:
+    outcome: Outcome = {
+        "success": True,
+        "fact": str(Claim(*change.statement.names)),
+        "changed": change.changed,
+        "current": change.statement.window.holds(call.clock.now),
+    }
+    if change.reopened:
+        outcome["reopened"] = True
+    if change.conflicts:
+        outcome["conflicts"] = [
+            shown_conflict(call, change.statement, each) for each in change.conflicts[-_MOST_CONFLICTS:]
+        ]
+    if change.superseded:
+        outcome["superseded"] = [shown_fact(call, each) for each in change.superseded]
+    unshown = len(change.conflicts) - _MOST_CONFLICTS
+    if notes := change.notes + [f"It conflicts with {unshown} more; see mempalace_kg_timeline."] * (unshown > 0):
+        outcome["note"] = " ".join(notes)
+    return outcome
+
+
+def shown_add(call: Call, change: Change) -> FactAdded:
+    return {
+        **shown_outcome(call, change),
+        "triple_id": fact_id(change.statement.fact),
+        "valid_from": change.statement.valid_from,
+        "valid_to": change.statement.valid_to,
+    }
+
+
+def shown_conflict(call: Call, new: Statement, rival: Statement) -> Conflict:
+    return {**shown_fact(call, rival), "resolve": _resolution(call, new, rival)}
+
+
+def either(**synonyms: str | None) -> str | None:
+    given = {name: value for name, value in synonyms.items() if value is not None}
+    if len(set(given.values())) > 1:
+        both = " and ".join(f"{name} {quote(value)}" for name, value in given.items())
+        raise invalid(f"{both} are two names for one argument, and they disagree.", "Give only one of them.")
+    return next(iter(given.values()), None)
+
+
+def _resolution(call: Call, new: Statement, rival: Statement) -> ToolCall:
+    """The earlier value ends where the later begins. An undated one is taken for news."""
+    is_news = new.valid_from is None and new.valid_to is None and rival.window.holds(call.clock.now)
+    if is_news and new.subject_id == rival.subject_id:
+        handover = {"subject": new.subject, "predicate": new.predicate, "old_object": rival.object}
+        return {"tool": "mempalace_kg_supersede", "arguments": {**handover, "new_object": new.object}}
+    if new.begins == rival.begins:
+        return {"tool": "mempalace_kg_correct", "arguments": {"fact_id": fact_id(rival.fact), "retract": True}}
+    earlier, later = sorted((new, rival), key=lambda each: each.begins)
+    return {
+        "tool": "mempalace_kg_invalidate",
+        "arguments": {**Claim(*earlier.names)._asdict(), "ended": later.valid_from},
+    }
