@@ -55,6 +55,8 @@ HEAD = "subject,predicate,object,valid_from\n"
         (HEAD + "a,b,c,13/01/2026\na,b,d,01/13/2026\n", ["line 3", "line 2"]),
         (HEAD + "a,b,c,03/04/2026\n", ["line 2", "ambiguous"]),
         ("subject,predicate,object,valid_form\na,b,c,2026\n", ["valid_form", "misspelt"]),
+        ("device,ports\nr1,48\nTotal,48\n", ["line 3", "sums"]),
+        ("device,site\nr1,#REF!\n", ["line 2", "#REF!"]),
         ("r1,runs,17.9\nr2,runs,17.6\n", ["no column names the subject"]),
         ("device,site,model\nr1,lab,x\nr2,la", ["line 3", "ends in the middle"]),
         ('["a","b","c"]\n{"subject": "a",\n', ["line 2", "not JSON"]),
@@ -66,7 +68,7 @@ HEAD = "subject,predicate,object,valid_from\n"
             ["line"],
         ),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_bad_file_is_refused_by_line(read, text, named):
     with pytest.raises(Exception, match=r"^line") as caught:
@@ -78,6 +80,10 @@ def test_flags_say_what_a_file_does_not(read):
     assert read(HEAD + "a,b,c,03/04/2026", day_first=True) == [("a", "b", "c", "2026-04-03")]
     assert read("a,b,c\n", has_header=False) == [("a", "b", "c")]
     assert read("site,box\nlab,r1\n", subject_column="Box") == [("r1", "site", "lab")]
+
+
+def test_what_formatting_leaves_in_a_cell_is_taken_out(read):
+    assert read("```csv\ndevice;asn;rack\n\x1b[32mr1\x1b[0m;65\u202f001;N/A\n```\n") == [("r1", "asn", "65001")]
 
 
 def test_dated_exports_are_one_source_and_other_folders_are_not(tmp_path):

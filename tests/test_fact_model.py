@@ -207,9 +207,12 @@ class Palace(RuleBasedStateMachine):
     def correct_object_or_retract(self, number, value):
         fact_id, triple, fact = self.pick(number)
         self.palace.kg_correct(fact_id, object=value, retract=value is None)
-        if value is None or self.model.name(value) != triple[2]:
+        if value is None:
             self.model.said = [said for said in self.model.said if said not in fact]
-            self.model.said += [Said(*triple[:2], value, fact.start, fact.end, fact.firm)] if value else []
+        elif self.model.name(value) != triple[2]:
+            for said in fact:
+                said.subject = said.subject if self.model.name(said.subject) == triple[0] else said.object
+                said.object = value
 
     @rule(canonical=NAMES, alias=NAMES)
     def alias(self, canonical, alias):
@@ -217,10 +220,11 @@ class Palace(RuleBasedStateMachine):
             self.palace.kg_alias("merge", canonical, alias)
             self.model.aliases[alias] = canonical
 
+    @precondition(lambda self: self.model.aliases)
     @rule(alias=NAMES)
     def unalias(self, alias):
         assert self.succeeds("kg_alias", "unmerge", alias=alias) == bool(self.model.aliases.pop(alias, None))
 
 
 TestAgainstTheModel = Palace.TestCase
-TestAgainstTheModel.settings = settings(max_examples=100, stateful_step_count=30, phases=[Phase.generate])
+TestAgainstTheModel.settings = settings(max_examples=120, stateful_step_count=30, phases=[Phase.generate])

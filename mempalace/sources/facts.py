@@ -27,6 +27,9 @@ _EVIDENCE = {"confidence": "confidence", "source_file": "source file, source"}
 _ROLES = {name: role for role, names in (_TRIPLE | _DATES | _EVIDENCE).items() for name in names.split(", ")}
 _INVENTORY_ROLES = {"valid from": "valid_from", "valid to": "valid_to"}
 _SUBJECTS = "subject, entity, device, device name, hostname, host name, host, name, node, router, switch".split(", ")
+_SUMS = ("total", "totals", "grand total", "subtotal", "sum")
+_BLANKS = ("-", "–", "—", "n/a", "null", "nan")
+_ERROR_CELL = re.compile(r"#(?:N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|##+)")
 _DATE_IN_NAME = re.compile(
     r"[-_. ]?(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[T_-]?\d\d[-:]?\d\d(?:[-:]?\d\d)?)?(?!\d)| ?\(\d+\)"
 )
@@ -129,6 +132,8 @@ def _facts(record: Record, roles: dict[str, str]) -> Iterator[FactRow]:
         pairs = [(one.pop("predicate"), objects)]
     elif "subject" not in one:
         raise bad(record.line, "the device's name is empty")
+    elif one["subject"].lower().rstrip(":") in _SUMS:
+        raise bad(record.line, f"{quote(one['subject'])} is a row of sums, not a device", "Remove the row.")
     else:
         pairs = [("_".join(column.split()), value) for column, value in record.fields.items() if column not in roles]
     if confidence := one.get("confidence"):
@@ -136,4 +141,7 @@ def _facts(record: Record, roles: dict[str, str]) -> Iterator[FactRow]:
         one["confidence"] = str(float(percent[1]) / 100) if percent else confidence
     for predicate, values in pairs:
         for value in filter(None, [values] if isinstance(values, str) else values):
-            yield FactRow(record.line, predicate=predicate, object=value, **one)
+            if _ERROR_CELL.fullmatch(value):
+                raise bad(record.line, f"{predicate} is the spreadsheet error {value}")
+            if "predicate" in given or value.lower() not in _BLANKS:
+                yield FactRow(record.line, predicate=predicate, object=value, **one)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import yaml
 
 from mempalace.core.errors import PalaceError
+from mempalace.sources.text import without_colours
 
 Value = str | list[str]
 BY_POSITION = ("subject", "predicate", "object", "valid_from", "valid_to")
@@ -32,7 +33,8 @@ def bad(line: int, problem: str, hint: str = "Correct the file. Nothing was impo
 
 def read_records(text: str, suffix: str, has_header: bool = True) -> Iterator[Record]:
     """The format is told by the content, and by the name only where that leaves a doubt."""
-    first = re.search(r"^[ \t]*([^\s#].*)", text, re.MULTILINE)
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", without_colours(text))
+    first = re.search(r"^[ \t]*(?!//)([^\s#].*)", text, re.MULTILINE)
     if first is None:
         return iter(())
     is_yaml = suffix in (".yaml", ".yml")
@@ -102,12 +104,19 @@ def _delimiter(text: str) -> str:
 
 def _cell(raw: str) -> str:
     """Without the ways in which a value is shielded from a spreadsheet: ="17.10" and '=x."""
-    cell = raw.strip()
-    if not cell.isascii():
-        cell = cell.strip("\ufeff\u200b\u200e\u200f").replace("\xa0", " ").strip()
+    cell = _trimmed(raw)
     if cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1]
     return cell[1:] if cell.startswith("'") and cell[1:2] in tuple("=+-@'＝＋－＠") else cell
+
+
+def _trimmed(value: str) -> str:
+    """Without the invisible characters that come from web pages and from a spreadsheet's number formats."""
+    if value.isascii():
+        return value.strip()
+    value = value.strip().strip("\ufeff\u200b\u200e\u200f")
+    is_number = re.fullmatch(r"\d{1,3}(?:[\xa0\u202f\u2009’]\d{3})+", value)
+    return re.sub("\\D", "", value) if is_number else value.replace("\xa0", " ").strip()
 
 
 def _listed(value: Value) -> list[str]:
@@ -203,7 +212,7 @@ def _record(line: int, item: object) -> Record:
         if any(isinstance(each, dict | list) for each in values):
             raise bad(line, f"{name} holds a nested structure, where a value or a list of values is wanted")
         texts = [
-            str(each).lower() if isinstance(each, bool) else str(each).strip() for each in values if each is not None
+            str(each).lower() if isinstance(each, bool) else _trimmed(str(each)) for each in values if each is not None
         ]
         fields[name.strip()] = texts if len(texts) > 1 else "".join(texts)
     return Record(line, fields)

@@ -13,6 +13,7 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
 
@@ -63,3 +64,7 @@ def _wide_encoding(raw: bytes) -> str | None:
         if zeros.count(0) > 0.6 * len(zeros) and letters.count(0) < 0.05 * len(letters):
             return encoding
     return None
+
+
+def without_colours(text: str) -> str:
+    return _TERMINAL_CODE.sub("", text)

@@ -15,7 +15,7 @@ from mempalace.store.encoders import DEFAULT_MODEL
 
 
 def _listed(traits: object) -> object:
-    return traits.replace(",", " ").split() if isinstance(traits, str) else traits
+    return traits.lower().replace(",", " ").split() if isinstance(traits, str) else traits
 
 
 class Settings(BaseModel):

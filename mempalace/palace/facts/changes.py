@@ -83,8 +83,10 @@ def supersede(
     outcome = windows.end([statement.window for statement in stored], when, ledger.clock)
     followers = ledger.stored(successor)
     handover = outcome.window.end or when
-    is_done = any(each.begins == handover.first for each in followers) and (at is None or when.covers(handover.first))
-    if not outcome.changed and not is_done and outcome.window.ends != when.first:
+    is_retry = any(each.begins == handover.first for each in followers) and (at is None or when.covers(handover.first))
+    if not outcome.changed and not (
+        outcome.effect is Effect.ALREADY_ENDED and (is_retry or handover.first == when.first)
+    ):
         message = f"{old} did not hold at {when.text}: it is stored {outcome.window}."
         raise PalaceError("not_found", message, "Check the date and the old value with mempalace_kg_timeline.")
     ended = _store(ledger, told, stored, outcome)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mempalace.core.accounts import Account
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.windows import Window
 from mempalace.palace.facts.changes import Change, clash
 from mempalace.palace.facts.ledger import Claim, Ledger, fact_id
 from mempalace.store import aliases, fact_totals, facts
 from mempalace.store.database import Transaction
-from mempalace.store.facts import Selection, Statement
+from mempalace.store.facts import Selection, Statement, Triple
 from mempalace.store.names import ENTITIES, Named
 
 NO_REASON = "no reason given"
@@ -51,7 +52,7 @@ def correct(ledger: Ledger, statement: Statement, window: Window, new_object: st
         target = ledger.told(Claim(statement.subject, statement.predicate, new_object))
         if ledger.resolved(target) != statement.triple:
             fact_totals.doubt_use(ledger.tx, [statement.object_id])
-            told = [told[0]._replace(object=target.object, window=statement.window, fact=statement.fact)]
+            told = [_with_object(ledger, statement, account, target.object) for account in told]
     if (window.dates, told) == (statement.window.dates, ledger.accounts_of([statement])):
         return Change(statement, False, ["That is what is stored."])
     told = [account._replace(evidence=account.evidence._replace(correction=reason)) for account in told]
@@ -89,6 +90,12 @@ def unmerge(ledger: Ledger, canonical_name: str | None, alias_name: str) -> Rena
         raise PalaceError("not_found", message, "The action `list` shows those that there are.")
     aliases.remove(ledger.tx, alias.id, ledger.recorded)
     return Renaming(above[-1].name, alias.name, True, _refile_around(ledger, above[-1]))
+
+
+def _with_object(ledger: Ledger, statement: Statement, account: Account, target: int) -> Account:
+    """A symmetric fact may have been told from its other side."""
+    is_straight = ledger.resolved(Triple(account.subject, statement.predicate_id, account.object)) == statement.triple
+    return account._replace(subject=account.subject if is_straight else account.object, object=target)
 
 
 def _refile_around(ledger: Ledger, entity: Named) -> list[Statement]:

@@ -1,0 +1,81 @@
+"""The fact store at 10,000 and 1,000,000 facts, and import against the peer's kg_add in a loop."""
+
+import csv
+import random
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import partial
+from itertools import islice
+
+from benchmarks.harness import Product, median_ms, milliseconds, parser, peak_megabytes, product, row, run_cli
+
+COLUMNS = ("subject", "predicate", "object", "valid_from", "valid_to")
+
+
+def network() -> Iterator[tuple[str, ...]]:
+    """Ten facts a device, over five years: a type, a site, an address, two links and five versions."""
+    chance = random.Random(1)
+    for number in range(10**9):
+        device = f"edge-r{number}"
+        days = [str(date(2020, 1, 1) + timedelta(day)) for day in sorted(chance.sample(range(1_800), 5))]
+        yield device, "is_a", chance.choice(["router", "switch"]), days[0], ""
+        yield device, "located_in", f"site {number // 50}", days[0], ""
+        yield device, "has_address", f"10.{number >> 16}.{number >> 8 & 255}.{number & 255}", days[0], ""
+        for other in (number // 2, number + 1):
+            yield device, "connects_to", f"edge-r{other}", days[0], ""
+        for minor, start, end in zip(range(3, 16, 3), days, [*days[1:], ""], strict=True):
+            yield device, "runs_version", f"17.{minor}.{chance.randrange(1, 6)}", start, end
+
+
+def measure(ours: Product, size: int) -> None:
+    file = ours.palace.with_name("facts.csv")
+    with file.open("w", newline="") as sink:
+        csv.writer(sink).writerows([COLUMNS, *islice(network(), size)])
+    taken = milliseconds(partial(run_cli, "import", file, "--palace", ours.palace))
+    row(size, "ours", "import, facts a second", 1000 * size / taken)
+    devices = [f"edge-r{number}" for number in random.Random(2).sample(range(size // 10), 200)]
+    with ours.open() as session:
+        row(size, "ours", "keeper's peak, MB", peak_megabytes(session.call("status")["server"]["pid"]))
+        upgrade = {"predicate": "runs_version", "object": "17.18.1", "valid_from": "2026-01-01"}
+        row(size, "ours", "kg_query", median_ms(lambda name: session.call("kg_query", entity=name), devices))
+        row(size, "ours", "kg_add", median_ms(lambda name: session.call("kg_add", subject=name, **upgrade), devices))
+        row(size, "ours", "kg_stats", median_ms(session.call, ["kg_stats"] * 50))
+        for since, until in (
+            ("2019", "2019"),
+            ("2026", "2026"),
+            ("2023-03-01", "2023-03-01"),
+            ("2023-03-01", "2023-03-03"),
+        ):
+            ask = partial(session.call, "kg_diff", since=since, until=until)
+            changes = sum(len(found) for found in ask().values() if isinstance(found, list))
+            row(size, "ours", f"kg_diff of {changes} changes", median_ms(lambda call: call(), [ask] * 9))
+        others = {
+            "kg_snapshot": {"as_of": "2023-03-01", "predicate": "runs_version", "version": "<17.12"},
+            "kg_path": {"source": devices[0], "target": devices[1], "max_hops": 40},
+            "kg_schema": {},
+            "kg_timeline": {},
+        }
+        for tool, arguments in others.items():
+            row(size, "ours", tool, median_ms(lambda call: call(), [partial(session.call, tool, **arguments)] * 3))  # type: ignore[arg-type]
+
+
+def peer_loop(peer: Product, count: int = 3_000) -> None:
+    facts = [
+        {name: value for name, value in zip(COLUMNS, each, strict=True) if value} for each in islice(network(), count)
+    ]
+    with peer.open() as session:
+        session.call("kg_stats")
+        taken = milliseconds(lambda: [session.call("kg_add", **fact) for fact in facts])
+    row(count, "peer", "kg_add in a loop, facts a second", 1000 * count / taken)
+
+
+if __name__ == "__main__":
+    arguments = parser(__doc__)
+    arguments.add_argument("--sizes", type=int, nargs="*", default=[10_000, 1_000_000])
+    options = arguments.parse_args()
+    for fact_count in options.sizes:
+        with product() as made:
+            measure(made, fact_count)
+    if options.peer:
+        with product(options.peer) as made:
+            peer_loop(made)
