@@ -1,5 +1,6 @@
 """Commands that change facts."""
 
+import gc
 import json
 import re
 import secrets
@@ -68,6 +69,7 @@ def import_file(
         raise invalid("--day-first and --month-first were both given.", "Choose one.")
     layout = Layout(day_first if day_first or month_first else None, subject_column, not no_header)
     source = source or (None if str(file) == "-" else source_name(file))
+    gc.disable()  # the rows all live until the command ends
     with located(str(file)):
         rows, ignored = read_facts(file, layout)
         if not rows:

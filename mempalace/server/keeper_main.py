@@ -27,6 +27,7 @@ def main(palace: str, *handed: str) -> None:
     from mempalace.server.keeper import Keeper
 
     gc.freeze()
+    gc.set_threshold(50_000)  # or else a batch is scanned again and again while it is being read
     gc.enable()
 
     async def serve() -> None:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import Empty, LifoQueue
 
 from mempalace.core.errors import PalaceError
 
@@ -20,7 +20,7 @@ class Database:
     def __init__(self, path: Path, migrations: Sequence[str]) -> None:
         self.path = path
         self._write_lock = threading.Lock()
-        self._idle: SimpleQueue[sqlite3.Connection] = SimpleQueue()
+        self._idle: LifoQueue[sqlite3.Connection] = LifoQueue()  # the last one used has the warmest cache
         with self._explained("open"):
             if not path.exists():
                 self._create(migrations)
@@ -138,6 +138,7 @@ def _connect(path: Path) -> sqlite3.Connection:
         f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False, timeout=10
     )
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA cache_size = -48000")
     connection.execute("PRAGMA journal_size_limit = 16000000")
     return connection
 

@@ -150,6 +150,8 @@ class Selection(NamedTuple):
 _NAMED = """SELECT s.*, subjects.name, predicates.name, objects.name FROM {} s
     CROSS JOIN entities subjects ON subjects.id = s.subject CROSS JOIN predicates ON predicates.id = s.predicate
     CROSS JOIN entities objects ON objects.id = s.object"""
+_OF_SUBJECT = f"{_NAMED.format('statements')} WHERE replaced IS NULL AND s.subject = ? AND s.predicate = ?"
+_OF_TRIPLE = f"{_OF_SUBJECT} AND s.object = ?"
 
 
 def select(
@@ -171,11 +173,9 @@ def each(tx: Transaction, selection: Selection) -> Iterator[Statement]:
 
 def of_subject(tx: Transaction, subject: int, predicate: int, target: int | None) -> list[Statement]:
     """As `each` would give them, without the cost of building SQL: every write asks this."""
-    select = f"{_NAMED.format('statements')} WHERE replaced IS NULL AND s.subject = ? AND s.predicate = ?"
     if target is None:
-        return list(map(Statement._make, tx.execute(select, (subject, predicate))))
-    by_subject = f"{select} AND s.object = ?"
-    return list(map(Statement._make, tx.execute(by_subject, (subject, predicate, target))))
+        return list(map(Statement._make, tx.execute(_OF_SUBJECT, (subject, predicate))))
+    return list(map(Statement._make, tx.execute(_OF_TRIPLE, (subject, predicate, target))))
 
 
 def versions(tx: Transaction, fact: int) -> list[Statement]:

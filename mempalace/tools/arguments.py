@@ -38,7 +38,7 @@ def _text(value: object, most_chars: int) -> str:
         raise refusal(problem, "Send less.", "too_large")
     if not text.strip():
         raise refusal("is empty", "Give it some text.")
-    if found := _SURROGATE.search(text):
+    if not text.isascii() and (found := _SURROGATE.search(text)):
         problem = f"holds a lone surrogate (U+{ord(found[0]):04X}) at position {found.start()}"
         raise refusal(problem, "Send valid UTF-8: the text was cut inside a character, or is in another encoding.")
     if "\0" in text:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model, model_validator
@@ -52,12 +52,17 @@ class Arguments(BaseModel):
     def _known_and_given(cls, given: object) -> object:
         if not isinstance(given, dict):
             return given
-        if unknown := [name for name in given if name not in cls.model_fields]:
-            valid = ", ".join(cls.model_fields) or "none"
-            message = f"There is no argument {quote(unknown[0])}; the valid ones are: {valid}."
+        is_required = _requirements(cls)
+        if not given.keys() <= is_required.keys():
+            unknown, valid = next(name for name in given if name not in is_required), ", ".join(is_required) or "none"
+            message = f"There is no argument {quote(unknown)}; the valid ones are: {valid}."
             raise PalaceError("unknown_argument", message, "Correct or remove it, and call again.")
-        required = {name for name, field in cls.model_fields.items() if field.is_required()}
-        return {name: v for name, v in given.items() if v is not None and (v != "" or name in required)}
+        return {name: v for name, v in given.items() if v is not None and (v != "" or is_required[name])}
+
+
+@cache
+def _requirements(model: type[Arguments]) -> dict[str, bool]:
+    return {name: field.is_required() for name, field in model.model_fields.items()}
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def add(ledger: Ledger, claim: Claim, asked: Window, evidence: Evidence) -> Chan
         message = "valid_to {1} is before valid_from {0}.".format(*asked.dates)
         raise PalaceError("invalid_date", message, "Swap them, or correct one. A day means its first instant.")
     told = ledger.told(claim)
-    stored, rivals = ledger.stored(told), ledger.rivals(told)
+    stored, rivals = ledger.stored_and_rivals(told)
     known = [statement.window for statement in stored]
     window, superseded = asked, list[Statement]()
     if (asked.start or asked.end) and not facts.remember_call(ledger.tx, told, "add", asked) and known:
@@ -135,6 +135,8 @@ def _next_asked_start(ledger: Ledger, statement: Statement, after: int) -> Momen
 def _store(
     ledger: Ledger, told: Triple, stored: Sequence[Statement], outcome: Outcome, account: Account | None = None
 ) -> Change:
+    if account and outcome.effect is Effect.CREATED:
+        return _written(ledger.write(told.predicate, outcome.window, account.evidence, [account]), [])
     touched = outcome.replaces if outcome.changed else [outcome.window]
     before = sorted((each for each in stored if each.window in touched), key=lambda each: each.fact)
     earlier = [statement.evidence for statement in before]
@@ -150,9 +152,13 @@ def _store(
         return Change(before[0], False, notes)
     accounts = ledger.accounts_of(before) + ([account] if account else [])
     statement = ledger.write(told.predicate, outcome.window, evidence, accounts, before)
+    return _written(statement, notes, outcome.effect is Effect.REOPENED)
+
+
+def _written(statement: Statement, notes: list[str], reopened: bool = False) -> Change:
     if statement.begins == statement.ends:
         notes.append("It ends where it starts, so it shows only in timelines and under ended_that_day.")
-    return Change(statement, True, notes, outcome.effect is Effect.REOPENED)
+    return Change(statement, True, notes, reopened)
 
 
 def _stored(ledger: Ledger, claim: Claim) -> tuple[Triple, list[Statement]]:
@@ -178,7 +184,7 @@ def _stored(ledger: Ledger, claim: Claim) -> tuple[Triple, list[Statement]]:
 def _notes_on_add(asked: Window, outcome: Outcome) -> list[str]:
     """Whenever what stands is not what was asked for, the reply says so."""
     stands = outcome.window
-    if outcome.effect is Effect.REOPENED:
+    if outcome.effect in (Effect.CREATED, Effect.REOPENED):
         return []
     if stands.ends < asked.ends:
         return [f"It stands {stands}: this add does not move that end. {_TO_MOVE_AN_END}"]

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from mempalace.core import accounts
@@ -23,6 +24,7 @@ from mempalace.store.facts import Selection, Statement, Triple
 from mempalace.store.names import ENTITIES, PREDICATES, Named
 
 _REMEMBERED_NAMES = 50_000
+_in_time = attrgetter("begins", "ends")
 
 
 class Claim(NamedTuple):
@@ -76,7 +78,7 @@ class Ledger:
         found = facts.of_subject(self.tx, *triple)
         if self.rule(triple.predicate).symmetric and triple != triple.mirrored:
             found += facts.of_subject(self.tx, *triple.mirrored)
-        return sorted(found, key=lambda statement: (statement.begins, statement.ends))
+        return sorted(found, key=_in_time)
 
     def rivals(self, told: Triple) -> list[Statement]:
         """The other values of a single-valued predicate, at any time."""
@@ -84,11 +86,20 @@ class Ledger:
         if not rule.single:
             return []
         if not rule.symmetric:
-            values = facts.of_subject(self.tx, triple.subject, triple.predicate, None)
-            return [each for each in values if each.object_id != triple.object and each.begins < each.ends]
+            return self.stored_and_rivals(told)[1]
         sides = (Selection(predicate=triple.predicate, entity=entity) for entity in {triple.subject, triple.object})
         around = (each for side in sides for each in facts.each(self.tx, side))
         return [each for each in around if each.triple not in (triple, triple.mirrored) and each.begins < each.ends]
+
+    def stored_and_rivals(self, told: Triple) -> tuple[list[Statement], list[Statement]]:
+        """In one reading where that can be done, since an import asks this of every row."""
+        rule = self.rule(told.predicate)
+        if rule.symmetric or not rule.single:
+            return self.stored(told), self.rivals(told) if rule.single else []
+        triple = self.resolved(told)
+        values = facts.of_subject(self.tx, triple.subject, triple.predicate, None)
+        stored = sorted((each for each in values if each.object_id == triple.object), key=_in_time)
+        return stored, [each for each in values if each.object_id != triple.object and each.begins < each.ends]
 
     def accounts_of(self, statements: Iterable[Statement]) -> list[Account]:
         return [account for statement in statements for account in statement.accounts(self.clock)]
@@ -104,13 +115,14 @@ class Ledger:
     ) -> Statement:
         """The new statement goes on as the oldest fact that it replaces, or as `fact`, or else is a new one."""
         self._last_id += 1
-        fact = fact or min((statement.fact for statement in replaces), default=self._last_id)
+        fact = fact or (min(statement.fact for statement in replaces) if replaces else self._last_id)
         for statement in replaces:
             self._replace(statement, joined=None if statement.fact == fact else fact)
         subject, target = self._canonical(told[0].subject), self._canonical(told[0].object)
         triple = Triple(subject.id, predicate, target.id)
         claim = self._last_id, fact, *triple, *window.dates, window.begins, window.ends, window.firm, *evidence
-        origin = facts.packed(accounts.fitted(told, window), triple), self.action, self.call.actor, self.recorded
+        told = accounts.fitted(told, window) if len(told) > 1 else told
+        origin = facts.packed(told, triple), self.action, self.call.actor, self.recorded
         names = subject.name, self._predicate(predicate).name, target.name
         statement = Statement(*claim, *origin, None, None, None, *names)
         facts.insert(self.tx, statement)
