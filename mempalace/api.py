@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from mempalace.palace.palace import Call
 from mempalace.server.link import stop_keeper
 from mempalace.server.session import ToolSession
-from mempalace.tools import Listing, browsing, diary, drawers, facts, navigation, overview, search, upkeep
+from mempalace.tools import Listing, browsing, diary, drawers, facts, navigation, overview, rearranging, search, upkeep
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -104,3 +104,10 @@ class Client:
     diary_write = _method(diary.diary_write)
     diary_read = _method(diary.diary_read)
     reindex = _method(upkeep.reindex)
+    list_versions = _method(browsing.list_versions)
+    update_drawer = _method(rearranging.update_drawer)
+    delete_by_source = _method(rearranging.delete_by_source)
+    rename = _method(rearranging.rename)
+    create_tunnel = _method(navigation.create_tunnel)
+    list_tunnels = _method(navigation.list_tunnels)
+    delete_tunnel = _method(navigation.delete_tunnel)

@@ -19,7 +19,10 @@ def tools_page() -> Iterator[str]:
     yield f"{_GENERATED}# Tools\n"
     yield "A tool or argument marked † can always be used, and is listed only under `--profile full`."
     yield "A result key with `?` is there only when it has something to say."
-    for family, members in groupby(sorted(TOOLS.values(), key=lambda tool: tool.family), lambda tool: tool.family):
+    for family, members in groupby(
+        sorted((tool for tool in TOOLS.values() if tool.is_listed), key=lambda tool: tool.family),
+        lambda tool: tool.family,
+    ):
         yield f"\n## {family.capitalize()}"
         for tool in members:
             yield f"\n### {tool.name}{'' if tool.is_core else ' †'}\n\n{tool.description}\n"

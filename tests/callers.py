@@ -193,3 +193,7 @@ class Cli:
 
     def json(self, *words, **options):
         return json.loads(self(*words, "--json", **options).stdout)
+
+
+def bytes_under(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())

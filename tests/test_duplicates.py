@@ -39,7 +39,9 @@ def test_an_add_reports_its_near_matches(palace):
     assert palace.add_drawer("dc", "upgrades", REMARK)["similar"] == []
 
 
-@pytest.mark.parametrize("content", [DECISION, DECISION[:140], DECISION.replace("moved", "switched"), REMARK])
+@pytest.mark.parametrize(
+    "content", [DECISION, DECISION[:140], DECISION.replace("We moved", "We have now moved"), REMARK]
+)
 def test_the_same_statement_is_a_duplicate(palace, content):
     palace.file(DECISION, config(100) + REMARK)
     assert palace.check_duplicate(content)["is_duplicate"] is True
@@ -77,3 +79,30 @@ def test_one_changed_line_of_a_long_config_is_a_difference(palace):
     verdict = palace.check_duplicate(config(60).replace("vlan 130", "vlan 131"))
     assert verdict["is_duplicate"] is False
     assert verdict["matches"][0]["differs"] == ["identifiers: vlan 131 / vlan 130"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "new"),
+    [
+        ("Do not, under any circumstances, reload core-sw1 by day", "reload core-sw1 by day"),
+        ("Never do the following:\n- clear ip bgp * on edge-r1", "clear ip bgp * on edge-r1"),
+        ("R13 upgrade to 17.12.1 failed and was rolled back", "R13 upgrade to 17.12.1"),
+        ("If the WAN link fails, shut down Gi0/1 on R1", "shut down Gi0/1 on R1"),
+        ("The optics of core-sw-a were replaced", "The optics of core-sw-b were replaced"),
+        ("The hold timer is 30 seconds", "The hold timer is 30 minutes"),
+        ("permit 10.0.0.0/8 le 24", "permit 10.0.0.0/8 ge 24"),
+        ("redistribute ospf into bgp on R8", "redistribute bgp into ospf on R8"),
+        ("permit ip any host 10.1.1.2", "permit ip host 10.1.1.2 any"),
+        ("R7 will be upgraded to 17.12.1", "R7 was upgraded to 17.12.1"),
+        ("switchport trunk allowed vlan 100-200", "switchport trunk allowed vlan 100,200"),
+    ],
+)
+def test_texts_that_look_alike_and_mean_something_else(stored, new):
+    assert not contains(stored, new)
+    assert differences(new, stored)
+
+
+@pytest.mark.parametrize("new", ["R9 GigabitEthernet0/1 is up", "r9 gi0/1 is UP."])
+def test_another_spelling_is_a_duplicate(palace, new):
+    palace.file("R9 Gi0/1 is up")
+    assert palace.check_duplicate(new)["is_duplicate"] is True

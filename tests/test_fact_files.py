@@ -27,7 +27,7 @@ def read(tmp_path):
     [
         'subject,predicate,object,valid_from\nZürich-r1,runs_version,17.10,2026-03-04\nr2,note,"a, b",2026-03-15',
         "sep=;\r\nSubject;Predicate;Object;Valid From;;\r\nZürich-r1;runs_version;17.10;04.03.2026;;\r\nr2;note;a, b;15.03.2026;;\r\n;;;;;\r\n",
-        'Export\n\nfrom\tsubject\tpredicate\tobject\n3/4/26 0:00\t Zürich-r1\xa0\truns_version\t="17.10"\n3/15/26\tr2\tnote\ta, b\n',
+        'Export\t2026\n\nfrom\tsubject\tpredicate\tobject\n3/4/26 0:00\t Zürich-r1\xa0\truns_version\t="17.10"\n3/15/26\tr2\tnote\ta, b\n',
         '# facts\nsubject,predicate,object,start\nZürich-r1,runs_version,17.10,46085\nr2,note,"a, b",15-Mar-26\n',
         '{"subject":"Zürich-r1","predicate":"runs_version","object":17.10,"valid_from":"2026-03-04"}\n\n["r2","note","a, b","2026-03-15"]',
         '[\n["Zürich-r1","runs_version",17.10,"2026-03-04",null],\n["r2","note","a, b","2026-03-15"]\n]',
@@ -55,6 +55,8 @@ HEAD = "subject,predicate,object,valid_from\n"
         (HEAD + "a,b,c,13/01/2026\na,b,d,01/13/2026\n", ["line 3", "line 2"]),
         (HEAD + "a,b,c,03/04/2026\n", ["line 2", "ambiguous"]),
         ("subject,predicate,object,valid_form\na,b,c,2026\n", ["valid_form", "misspelt"]),
+        ("subject,predicat,object\na,b,c\n", ["predicat", "misspelt"]),
+        ("device,site,valid_form\na,b,2026\n", ["valid_form", "misspelt"]),
         ("device,ports\nr1,48\nTotal,48\n", ["line 3", "sums"]),
         ("device,site\nr1,#REF!\n", ["line 2", "#REF!"]),
         ("r1,runs,17.9\nr2,runs,17.6\n", ["no column names the subject"]),
@@ -68,7 +70,7 @@ HEAD = "subject,predicate,object,valid_from\n"
             ["line"],
         ),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_bad_file_is_refused_by_line(read, text, named):
     with pytest.raises(Exception, match=r"^line") as caught:
@@ -88,6 +90,7 @@ def test_what_formatting_leaves_in_a_cell_is_taken_out(read):
 
 def test_dated_exports_are_one_source_and_other_folders_are_not(tmp_path):
     names = ["inventory-2026-03-01.csv", "inventory_20260302.csv", "inventory (2).csv", "2026-03-01/inventory.csv"]
+    names += ["inventory_2026_03_01.csv", "inventory-2026-03.csv", "other/../inventory.csv"]
     assert {source_name(tmp_path / name) for name in names} == {str(tmp_path / "inventory.csv")}
     assert source_name(tmp_path / "site2" / "inventory.csv") != source_name(tmp_path / "site3" / "inventory.csv")
 

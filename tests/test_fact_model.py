@@ -140,6 +140,13 @@ class Palace(RuleBasedStateMachine):
         )
         return fact["id"], triple, run
 
+    def is_replay_of_what_is_gone(self, triple, *dates):
+        """What that does depends on why it went, which the model does not keep. Other tests cover it."""
+        asked = (*triple, *dates)
+        return self.model.key(*triple) not in self.model.facts() and any(
+            c[: len(asked)] == asked for c in self.model.calls
+        )
+
     def succeeds(self, tool, *arguments, **more):
         try:
             return bool(self.palace.named(tool, *arguments, **more))
@@ -159,6 +166,8 @@ class Palace(RuleBasedStateMachine):
     @rule(triple=st.tuples(NAMES, PREDICATES, NAMES), start=DAYS, length=st.none() | st.integers(1, 4))
     def add(self, triple, start, length):
         end = start + length if length else OPEN
+        if self.is_replay_of_what_is_gone(triple, start, end):
+            return
         self.palace.kg_add(*triple, date(start), date(end))
         self.model.add(triple, start, end)
 
@@ -181,7 +190,7 @@ class Palace(RuleBasedStateMachine):
         _, old, _ = self.pick(number)
         new, fact = (*old[:2], successor), self.model.holding(old, day)
         runs, followers = (self.model.facts().get(self.model.key(*each), []) for each in (old, new))
-        if any(each.start == day for each in runs):
+        if any(each.start == day for each in runs) or self.is_replay_of_what_is_gone(new, day):
             return
         is_possible = self.model.key(*old) != self.model.key(*new) and (
             bool(fact) or any(each.end == day for each in runs)

@@ -104,12 +104,15 @@ def test_impact(net):
     found = net.kg_impact("acc1")
     assert [(each["entity"], each["hops"]) for each in found["dependents"]] == [("esx1", 1), ("vm1", 2), ("wiki", 3)]
     assert (found["cut_off"], found["neighbours"]) == (["esx1", "vm1", "wiki"], ["dist1"])
+    assert found["cut_off_from"] == ["dist1"]
     wired = {"predicates": ["connects_to"]}
     assert [net.kg_impact("core2", day, **wired)["cut_off"] for day in ("2026-01", "2026-04")] == [
         [],
         ["acc2", "dist2"],
     ]
     assert net.kg_impact("dist2", root="acc2", **wired)["cut_off"] == ["acc1", "core1", "core2", "dist1", "fw1"]
+    with refused("not_found", "root", "cor1"):
+        net.kg_impact("dist2", root="cor1")
     assert {each["entity"] for each in net.kg_impact("17.6.5")["dependents"]} == {"core2", "island"}
 
 
@@ -140,3 +143,18 @@ def test_schema(net):
         "rules": ["symmetric"],
         "examples": ["core1 → connects_to → core2", "core1 → connects_to → dist1"],
     }
+
+
+def test_versions_of_any_vendor_are_compared_and_other_numbers_are_not(palace):
+    versions = ["8.10.185.0", "R81.20", "IOS XE 17", "9.3(10)"]
+    for number, version in enumerate(versions):
+        palace.kg_add(f"d{number}", "os_version", version)
+    palace.kg_add("d0", "uplink_gbps", "2.5")
+    assert [fact["object"] for fact in palace.kg_snapshot(version="<100")["facts"]] == versions
+
+
+def test_a_handover_of_a_symmetric_fact_is_paired_whichever_way_it_was_stored(palace):
+    palace.kg_add("AS5", "bgp_peer", "c2", "2026-01")
+    palace.kg_supersede("c2", "bgp_peer", "AS5", "AS6", "2026-07")
+    (pair,) = palace.kg_diff("2026-07", "2026-07")["changed"]
+    assert brief([pair["old"], pair["new"]]) == ["c2 AS5", "c2 AS6"]

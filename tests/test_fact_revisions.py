@@ -176,3 +176,30 @@ def test_a_batch_is_all_or_nothing(palace):
     assert palace.kg_stats()["entities"] == 0
     assert [each["current"] for each in palace.kg_batch([add, end])["results"]] == [True, False]
     assert palace.kg_batch([add, end])["changed"] is False
+
+
+@pytest.mark.parametrize("setting", ["report", "supersede"])
+@pytest.mark.parametrize(("mending", "end"), [({"valid_from": "2026-06"}, "2026-06"), ({"retract": True}, None)])
+def test_the_gap_that_a_corrected_handover_leaves_is_named_or_closed(palace, setting, mending, end):
+    palace.configure(f"on_conflict: {setting}")
+    palace.kg_add("r1", "runs_version", "1.0", "2026-01")
+    new = palace.kg_supersede("r1", "runs_version", "1.0", "2.0", "2026-05")["triple_id"]
+    gaps = palace.kg_correct(new, **mending).get("gaps", [])
+    assert len(gaps) == (setting == "report")
+    for gap in gaps:
+        palace.call(*gap["resolve"].values())
+    assert story(palace)[0] == ("1.0", "2026-01", end)
+
+
+def test_a_replay_does_not_undo_a_corrected_value_and_a_retracted_one_can_be_added_again(palace):
+    fact_id = palace.kg_add("r1", "runs_version", "17.9", "2026-03")["triple_id"]
+    palace.kg_correct(fact_id, object="17.10", reason="a typo")
+    assert "a typo" in palace.kg_add("r1", "runs_version", "17.9", "2026-03")["note"]
+    assert story(palace) == [("17.10", "2026-03", None)]
+    palace.kg_correct(fact_id, retract=True)
+    assert palace.kg_add("r1", "runs_version", "17.9", "2026-03")["changed"] is True
+
+
+@pytest.mark.parametrize("objects", [("vlan 10-200", "vlan 10,200"), ("remote-as 65001", "local-as 65001")])
+def test_identifier_rules_do_not_make_two_things_one(palace, objects):
+    assert [palace.kg_add("sw1", "has", each)["changed"] for each in objects] == [True, True]

@@ -17,6 +17,7 @@ from mempalace.cli.output import say, table
 from mempalace.core.errors import PalaceError, invalid, located
 from mempalace.core.limits import BATCH_CHARS, IMPORT_ROWS
 from mempalace.server.session import ToolSession
+from mempalace.sources.date_columns import iso_dates
 from mempalace.sources.facts import FactRow, Layout, read_facts, source_name
 
 
@@ -69,6 +70,12 @@ def import_file(
         raise invalid("--day-first and --month-first were both given.", "Choose one.")
     layout = Layout(day_first if day_first or month_first else None, subject_column, not no_header)
     source = source or (None if str(file) == "-" else source_name(file))
+    if snapshot and not source:
+        raise invalid("A snapshot from stdin has no name to tell its source by.", "Give --source NAME.")
+    if snapshot:
+        snapshot = (
+            iso_dates("--snapshot", {snapshot: 0}, layout.day_first)[snapshot] if day_first or month_first else snapshot
+        )
     gc.disable()  # the rows all live until the command ends
     with located(str(file)):
         rows, ignored = read_facts(file, layout)
@@ -121,12 +128,10 @@ def _remark(version: dict[str, str]) -> str | None:
 
 
 def _show_conflicts(result: Any) -> None:
-    for other in result.get("conflicts", []):
-        tool, arguments = other["resolve"].values()
-        say(
-            f"Two values at once: {other['subject']} {other['predicate']} is also {other['object']}. To resolve:",
-            "yellow",
-        )
-        say(f"  mempalace call {tool} {shlex.quote(json.dumps(arguments, ensure_ascii=False))}")
+    for key, problem in (("conflicts", "It overlaps"), ("gaps", "It leaves a gap beside")):
+        for other in result.get(key, []):
+            tool, arguments = other["resolve"].values()
+            say(f"{problem} {other['subject']} {other['predicate']} {other['object']}. To resolve that:", "yellow")
+            say(f"  mempalace call {tool} {shlex.quote(json.dumps(arguments, ensure_ascii=False))}")
     if (more := result.get("conflict_count", 0) - len(result.get("conflicts", []))) > 0:
         say(f"{more:,} more conflicts are not shown.", "yellow")

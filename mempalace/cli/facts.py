@@ -183,7 +183,11 @@ def impact(
         ]
         if as_csv:
             return output.print_csv(["effect", "entity", "via"], rows)
-        return table(["effect", "entity", "via"], rows) if rows else say("Nothing depends on it.")
+        if not rows:
+            return say("There is no such entity." if "suggestions" in result else "Nothing depends on it.")
+        table(["effect", "entity", "via"], rows)
+        kept = ", ".join(result.get("cut_off_from", []))
+        return say(f"Cut off from the side of {kept}; --root chooses another.", "dim") if kept else None
 
     printer = _printer(show, "facts", as_json, as_csv, mermaid, graphml)
     walk = {

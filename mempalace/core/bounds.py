@@ -20,6 +20,14 @@ _COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
 _BOUND = re.compile(r"\s*(<=|>=|<|>|!=|==|=|)\s*v?(\d[\w.()-]*?)(?:\.[x*])?\s*", re.IGNORECASE)
 
 
+def names_a_version(predicate: str) -> bool:
+    return bool(
+        re.search(
+            r"version|firmware|software|release|image|^runs$|(?<![a-z])(?:os|ver|ios)(?![a-z])", predicate.lower()
+        )
+    )
+
+
 def within(prefix: str) -> Test:
     try:
         network = ipaddress.ip_network(re.sub(r"\s+", "/", prefix.strip()), strict=False)
@@ -42,8 +50,8 @@ def version_in(bounds: str) -> Test:
     tests = [(match[1], _numbers(match[2])) for match in matches if match]
 
     def holds(name: str) -> bool:
-        versions = (found.value for found in find_identifiers(name) if found.kind == "version")
-        written = next(versions, name if name.isdecimal() else None)
+        dotted = re.search(r"\d+[.(]\d[\w.()-]*", name)
+        written = dotted[0] if dotted else next(reversed(re.findall(r"(?<![\w.])\d+\b", name)), None)
         return written is not None and all(_compare(_numbers(written), *test) for test in tests)
 
     return holds

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mempalace.core.identifiers import find_identifiers
-from mempalace.core.keywords import STOP_WORDS
+from mempalace.core.keywords import STOP_WORDS, stem
 from mempalace.core.names import fold
 
 _NEGATIONS = frozenset(
@@ -50,8 +50,15 @@ _NUMBER_WORDS = {
     word: str(number)
     for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
 }
-_WORD = re.compile(r"(?:(?<!\w)[-<>])?\d+(?:[.,:]\d+)*(?: ?(?:[kmgt]bps|[kmgt]b?|ms)\b|%)?|[^\W\d_][\w'’]*", re.I)
+_WORD = re.compile(
+    r"(?:(?<!\w)[-<>])?\d+(?:[.,:]\d+)*(?: ?(?:[kmgt]bps|[kmgt]b?|ms)\b|%)?|[^\W\d_][\w'’]*(?:-[a-z]\b)?", re.I
+)
 _CLAUSE_END = re.compile(r"[\n;|]|[.!?,:](?:\s|$)")
+_SENTENCE_END = re.compile(r"(?<!:)\n|[;|]|[.!?](?:\s|$)")
+_FILLERS = frozenset("a an the is are was were be been has have had".split())
+_MOODS = frozenset("will should must may might could would if unless whether plan planned proposed".split())
+_UNDOING = frozenset("failed fails aborted cancelled canceled postponed rejected rolled reverted".split())
+_SHORT_EXCERPT = 100
 _MOST_LISTED = 4
 
 
@@ -76,9 +83,10 @@ def differences(new: str, stored: str) -> list[str]:
         _compare("numbers", ours.numbers, theirs.numbers),
         _compare("opposites", ours.opposites, theirs.opposites) or _opposed_words(ours, theirs),
         _negation(ours, theirs),
-        _names(ours, theirs),
+        _names(ours, theirs) or _wording(ours, theirs),
     ]
-    return [difference for difference in found if difference]
+    *specific, general = found
+    return [difference for difference in specific if difference] or ([general] if general else [])
 
 
 def contains(stored: str, new: str) -> bool:
@@ -167,6 +175,28 @@ def _names(ours: _Claims, theirs: _Claims) -> str | None:
     return _contrast("names", only_ours, only_theirs) if only_ours and only_theirs else None
 
 
+def _wording(ours: _Claims, theirs: _Claims) -> str | None:
+    """No list can hold every pair of opposites. A twin filed needlessly costs less than a note left out."""
+    our_words, their_words = ([word for word in side.words if word not in _FILLERS] for side in (ours, theirs))
+    our_moods, their_moods = ([word for word in side if word in _MOODS] for side in (our_words, their_words))
+    if our_moods != their_moods:
+        return _contrast("certainty", our_moods, their_moods)
+    our_stems, their_stems = (
+        {
+            _SIDES.get(word) or _NUMBER_WORDS.get(word) or stem(word.replace(" ", "")): word
+            for word in side
+            if word not in STOP_WORDS
+        }
+        for side in (our_words, their_words)
+    )
+    only_ours = [word for meaning, word in our_stems.items() if meaning not in their_stems]
+    only_theirs = [word for meaning, word in their_stems.items() if meaning not in our_stems]
+    if only_ours and only_theirs:
+        return _contrast("words", only_ours, only_theirs)
+    is_phrase_moved = " ".join(our_words) in " ".join(their_words * 2)
+    return "order of words" if sorted(our_words) == sorted(their_words) and not is_phrase_moved else None
+
+
 def _squeeze(text: str) -> str:
     """Folded, with each run of white space as one character: a newline if it held one."""
     return "\n".join(" ".join(words) for line in fold(text).splitlines() if (words := line.split()))
@@ -183,10 +213,11 @@ def _occurrences(whole: str, part: str, most: int = 200) -> Iterator[int]:
 def _keeps_sense(before: str, part: str, after: str) -> bool:
     if _cuts_a_word(before, part, after):
         return False
-    lead = _WORD.findall(_CLAUSE_END.split(before)[-1])
+    lead = _WORD.findall(_SENTENCE_END.split(before)[-1])
     ends_clause = _CLAUSE_END.match(part[-1] + after[:1])
     tail = [] if ends_clause else _WORD.findall(_CLAUSE_END.split(after)[0])[:3]
-    return not any(map(_is_negation, lead + tail))
+    is_undone = len(part) < _SHORT_EXCERPT and not _UNDOING.isdisjoint(tail)
+    return not (any(map(_is_negation, lead + tail)) or is_undone or not _MOODS.isdisjoint(lead))
 
 
 def _cuts_a_word(before: str, part: str, after: str) -> bool:

@@ -34,6 +34,10 @@ class Identifier(NamedTuple):
         """What holds this identifier, most specific first. A default route holds too much to count."""
         if self.kind in ADDRESS_BITS:
             return [f"{self.kind}:{self.value[:length]}" for length in range(len(self.value) - 1, 0, -1)]
+        if self.kind == "vlan":
+            return [
+                f"vlans:{int(self.value):0{_VLAN_BITS}b}"[: len("vlans:") + bits] for bits in range(_VLAN_BITS, 0, -1)
+            ]
         if self.kind in ("interface", "name") and "." in self.value:
             return [self.key.partition(".")[0]]
         return []
@@ -42,6 +46,8 @@ class Identifier(NamedTuple):
 ADDRESS_BITS = {"ip4": 32, "ip6": 128}
 NUMBERED_KINDS = ("as", "vlan", "vni", "area")
 
+_VLAN_BITS = 12
+_LONGEST_LISTED_RANGE = 64
 _Found = list[tuple[str, str]]
 
 # Reversed, so that where the table differs only by case (Po, PO) its first meaning wins. Single letters
@@ -53,6 +59,7 @@ _INTERFACES = {
 }
 _INTERFACES |= {full: full for full in _INTERFACES.values()}
 _INTERFACES |= {"be": "bundle-ether", "bundle-ether": "bundle-ether", "mgmteth": "mgmteth"}
+_ONE_LETTER = {"e": "ethernet", "f": "fastethernet", "g": "gigabitethernet"}
 _SPACED_INTERFACES = {full for full in _INTERFACES.values() if len(full) > 5} - {"serial", "management"}
 
 _TECHNICAL_WORDS = re.compile(
@@ -126,11 +133,16 @@ def _autonomous_system(match: re.Match[str]) -> _Found:
 
 
 def _vlans(match: re.Match[str]) -> _Found:
-    numbers: list[int] = []
+    found: _Found = []
     for part in match["vlans"].split(","):
         first, last = int(part.partition("-")[0]), int(part.rpartition("-")[2])
-        numbers += range(first, last + 1) if 0 <= last - first <= 64 else (first, last)
-    return [("vlan", str(number)) for number in numbers]
+        is_short = 0 <= last - first <= _LONGEST_LISTED_RANGE
+        found += [("vlan", str(number)) for number in (range(first, last + 1) if is_short else (first, last))]
+        while not is_short and first <= last < 1 << _VLAN_BITS:  # a long range is a few blocks, like prefixes
+            size = min(first & -first or 1, 1 << (last - first + 1).bit_length() - 1)
+            found.append(("vlans", format(first, f"0{_VLAN_BITS}b")[: _VLAN_BITS + 1 - size.bit_length()]))
+            first += size
+    return found
 
 
 def _area(match: re.Match[str]) -> _Found:
@@ -142,15 +154,18 @@ def _interface(match: re.Match[str]) -> _Found:
     full = _INTERFACES[match["medium"].lower()]
     if match["gap"] and "/" not in match["port"] and match["medium"].lower() not in _SPACED_INTERFACES:
         return []  # "at 10", "ten 5"
-    return [("interface", full + match["port"])]
+    card, _, first = match["port"].rpartition("/")
+    if match["last"] and card and first.isdigit() and 0 < int(match["last"]) - int(first) <= _LONGEST_LISTED_RANGE:
+        return [("interface", f"{full}{card}/{port}") for port in range(int(first), int(match["last"]) + 1)]
+    return [("interface", full + match["port"] + (f"-{match['last']}" if match["last"] else ""))]
 
 
 def _version(match: re.Match[str]) -> _Found:
     text = match[0].lower().removeprefix("v")
     if text.count(".") > 1 or "(" in text:
         text = re.sub(r"(?<!\d)0+(?=\d)", "", text)  # IOS-XE prints 17.9.4a as 17.09.04a
-    # 15.2(4)M7 and 21.4R3 are releases of 15.2 and 21.4.
-    return [("version", re.sub(r"^(\d+\.\d+)(?=[(r])", r"\1.", text))]
+    # In parts, so that 15.2(4)M7 lies inside 15.2(4)M, and 17.9.4a inside 17.9.4.
+    return [("version", ".".join(re.findall(r"\d+|[a-z]+", text)))]
 
 
 def _name(match: re.Match[str]) -> _Found:
@@ -169,6 +184,7 @@ _RULES: list[tuple[str, Callable[[re.Match[str]], _Found]]] = [
         rf"|{_HEX}{{6}}-{_HEX}{{6}})(?![:.-]{_HEX}{{2}})|(?<=mac[:-]){_HEX}{{2}}(?::{_HEX}{{2}}){{5}}",
         _mac,
     ),
+    (rf"(?=[a-f]{{0,11}}\d)(?=\d{{0,11}}[a-f]){_HEX}{{12}}(?<!-{_HEX}{{12}})", _mac),
     (
         rf"(?<!\d\.)(?P<quad>{_QUAD})(?:/(?P<length>\d\d?)(?![\d.]\d)"
         rf"|(?:/|[ \t]{{1,24}}(?:(?:net)?mask[ \t])?)(?P<mask>(?=255\.|0\.){_QUAD}))?",
@@ -186,7 +202,8 @@ _RULES: list[tuple[str, Callable[[re.Match[str]], _Found]]] = [
     ),
     (
         rf"(?:vlan(?:s|[ -]?id|if|-interface)?{_IS}|vl|dot1q[ ])"
-        r"(?P<vlans>\d{1,4}(?:-\d{1,4})?(?:,\d{1,4}(?:-\d{1,4})?){0,64})",
+        r"(?P<vlans>\d{1,4}(?:-\d{1,4})?"
+        r"(?:,(?: (?=[\d-]{1,9}(?! (?!and |on |to |are )\w)(?![\d.:/-]\d|\d)))?\d{1,4}(?:-\d{1,4})?){0,64})",
         _vlans,
     ),
     (
@@ -200,8 +217,13 @@ _RULES: list[tuple[str, Callable[[re.Match[str]], _Found]]] = [
     ),
     (
         rf"(?=[a-z-]{{2,28}}+[ ]?\d)(?P<medium>{'|'.join(sorted(_INTERFACES, key=len, reverse=True))})(?P<gap>[ ])?"
-        rf"(?P<port>\d{{1,5}}(?:/\d{{1,4}}){{0,4}}{_PORT})",
+        rf"(?P<port>\d{{1,5}}(?:/\d{{1,4}}){{0,4}}{_PORT})"
+        r"(?:(?:(?<=/\d)|(?<=/\d\d))-(?P<last>\d{1,3})(?![\d/]))?",
         _interface,
+    ),
+    (
+        rf"(?P<letter>[efg])(?P<slot>\d\d?(?:/\d{{1,3}}){{1,3}}{_PORT})",
+        lambda match: [("interface", _ONE_LETTER[match["letter"].lower()] + match["slot"])],
     ),
     (
         r"(?P<tracker>chg|inc|ritm|req|prb|crq|task|sctask|ctask|rfc|sr|pr)[ #-]?(?P<ticket>\d{4,12})(?!-\d)",
@@ -244,6 +266,7 @@ def with_canonical_identifiers(name: str) -> str:
     # "AS 174" is recognised by its capitals.
     for found in find_identifiers(name.replace("as ", "AS ")):
         if found.kind != "name":
-            pieces += [name[done : found.start], f"<{found.key}>"]
+            role = re.match(r"(?:remote|local|peer)-", name[found.start : found.end])
+            pieces += [name[done : found.start], role[0] if role else "", f"<{found.key}>"]
             done = found.end
     return "".join(pieces) + name[done:]

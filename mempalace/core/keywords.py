@@ -87,12 +87,12 @@ def _words(text: str, skipped: frozenset[str]) -> list[str]:
             parts = [spaced] if spaced.isalnum() else _JOINTS.split(spaced)
             # A query for 2026-03-15 is not one for everything that says 2026.
             if not (skipped and len(parts) > 2 and "".join(parts).isdigit()):
-                words += [_stem(part[:_LONGEST_TERM]) for part in parts if part not in skipped]
+                words += [stem(part[:_LONGEST_TERM]) for part in parts if part not in skipped]
             if len(parts) > 1:
                 words.append("-".join(parts)[:_LONGEST_TERM])
     return words
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return str(_STEMMER.stemWord(_BASE_FORMS.get(word, word))).replace("'", "")

@@ -26,7 +26,8 @@ _PERIOD = re.compile(
 _LEADS_TO_A_MONTH = re.compile(r"\b(?:in|during|of|last|this|early|late|mid|from|since|the)[ -]$", re.IGNORECASE)
 # What may stand before a heading date: marks, a label, a weekday, a time of day.
 _LEAD = re.compile(
-    r"\W*(?:(?:date[d]?|session|when|on|created|[a-z]{3,6}day|mon|tue|wed|thu|fri|sat|sun"
+    r"#+ [^\n]{0,60}|\W*(?:(?:incident|outage|change|log|notes?|meeting|update|report|[a-z]{2,6}-?\d{3,12}"
+    r"|date[d]?|session|when|on|created|[a-z]{3,6}day|mon|tue|wed|thu|fri|sat|sun"
     r"|\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)\W+)*",
     re.IGNORECASE,
 )

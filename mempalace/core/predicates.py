@@ -28,7 +28,7 @@ _DEFAULTS = {
     "single attribute": """runs_version version os_version software_version model has_model serial has_serial
         serial_number management_ip mgmt_ip primary_ip role has_role status located_in location site rack in_rack
         owned_by owner platform vendor manufacturer""",
-    "attribute": f"{TYPE_PREDICATE} runs tagged",
+    "attribute": f"{TYPE_PREDICATE} runs tagged vlan has_vlan in_vlan vrf in_vrf area in_area asn has_asn",
     "symmetric": """bgp_peer peers_with connects_to connected_to linked_to adjacent_to ospf_neighbor isis_neighbor
         eigrp_neighbor lldp_neighbor cdp_neighbor""",
     "single symmetric": "ha_peer mlag_peer vpc_peer",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
+from mempalace.core.credentials import Masked, reveal
 from mempalace.core.differences import contains, differences
 from mempalace.core.errors import PalaceError
 from mempalace.core.keywords import index_terms
@@ -28,7 +29,7 @@ _SCANNED_CHARS = 8_000_000
 
 class Match(NamedTuple):
     drawer: Drawer
-    text: str
+    span: Span
     similarity: float | None
     differs: list[str]
     holds_it: bool = False
@@ -44,12 +45,12 @@ class Verdict:
         return any(not match.differs for match in self.matches)
 
 
-def check(call: Call, content: str, threshold: float) -> Verdict:
-    verdict = Verdict()
+def check(call: Call, masked: Masked, threshold: float) -> Verdict:
+    verdict, content = Verdict(), masked.text
     with call.palace.drawers.read() as tx:
         if not drawers.count(tx, Scope()):
             return verdict
-        holders = drawers.with_text(tx, text_hash(content), _MOST_MATCHES) or list(_holders(tx, content))
+        holders = drawers.with_text(tx, text_hash(reveal(masked)), _MOST_MATCHES) or list(_holders(tx, content))
     passages = [content[start:end] for start, end in split_passages(content)]
     near: list[Match] = []
     try:
@@ -66,6 +67,7 @@ def check(call: Call, content: str, threshold: float) -> Verdict:
             verdict.matches.append(Match(holder, _around(tx, holder, content), similarity, [], holds_it=True))
     held = {holder.seq for holder in holders}
     verdict.matches = (verdict.matches + [match for match in near if match.drawer.seq not in held])[:_MOST_MATCHES]
+    verdict.matches = [_with_secrets_compared(match, masked) for match in verdict.matches]
     return verdict
 
 
@@ -74,12 +76,20 @@ def similar_to(call: Call, filed: Filed) -> list[Match]:
     try:
         if filed.embedded:
             near = _compare(call, filed.drawer.content, filed.embedded, SIMILAR, [], but=filed.drawer.seq)
-            return near[:_MOST_MATCHES]
+            return [_with_secrets_compared(match, filed.drawer.masked) for match in near[:_MOST_MATCHES]]
         with call.palace.drawers.read() as tx:
             same = drawers.with_text(tx, filed.drawer.text_hash, _MOST_MATCHES)
     except PalaceError:
         return []
-    return [Match(each, each.content, 1.0, []) for each in same if each.seq != filed.drawer.seq]
+    return [Match(each, (0, len(each.content)), 1.0, []) for each in same if each.seq != filed.drawer.seq]
+
+
+def _with_secrets_compared(match: Match, new: Masked) -> Match:
+    if not (new.secrets and (stored := match.drawer.masked.secrets)):
+        return match
+    theirs = (secret for _, secret in stored)
+    in_the_same_order = all(secret in theirs for _, secret in new.secrets)
+    return match if in_the_same_order else match._replace(differs=[*match.differs, "credentials"], holds_it=False)
 
 
 def _holders(tx: Transaction, content: str) -> Iterator[Drawer]:
@@ -95,17 +105,24 @@ def _holders(tx: Transaction, content: str) -> Iterator[Drawer]:
     for seq in seqs or keywords.best_matches(tx, terms[:64], Scope(), _NEAREST):
         drawer = drawers.by_seq(tx, [seq])[seq]
         scanned += len(drawer.content)
-        if contains(drawer.content, content):
+        if contains(drawer.content, content) or _is_respelt(drawer.content, content):
             found += 1
             yield drawer
         if found == _MOST_MATCHES or scanned > _SCANNED_CHARS:
             return
 
 
-def _around(tx: Transaction, holder: Drawer, content: str) -> str:
+def _is_respelt(stored: str, new: str) -> bool:
+    """Gi0/1 for GigabitEthernet0/1 can take a short note's cosine under any threshold."""
+    return (
+        len(stored) < 3 * len(new) < 3_000 and index_terms(stored) == index_terms(new) and not differences(new, stored)
+    )
+
+
+def _around(tx: Transaction, holder: Drawer, content: str) -> Span:
     spans = keywords.spans(tx, holder.seq)
     start = holder.content.lower().find(content.strip().lower().partition("\n")[0][:60])
-    return excerpt(holder, spans, next((number for number, (_, end) in enumerate(spans) if end > start), 0))
+    return excerpt(spans, next((number for number, (_, end) in enumerate(spans) if end > start), 0))
 
 
 def _compare(
@@ -128,7 +145,7 @@ def _compare(
             spans = keywords.spans(tx, seq)
             differs = [] if seq in also else _differences(content, drawer.content, spans, cosines[seq], threshold)
             best = int(cosines[seq].max(axis=0).argmax())
-            matches.append(Match(drawer, excerpt(drawer, spans, best), similarity[seq], differs))
+            matches.append(Match(drawer, excerpt(spans, best), similarity[seq], differs))
     return sorted(matches, key=lambda match: (bool(match.differs), -(match.similarity or 0)))
 
 

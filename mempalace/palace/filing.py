@@ -1,17 +1,20 @@
-"""Puts drawers into the palace, and takes them out."""
+"""Puts drawers into the palace."""
 
 import hashlib
 import json
+import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mempalace.core.errors import PalaceError, quote
+from mempalace.core import credentials
+from mempalace.core.credentials import Masked
+from mempalace.core.errors import PalaceError
 from mempalace.core.keywords import index_terms
 from mempalace.core.moments import Moment
 from mempalace.core.names import DEFAULT_KIND, DIARY_KIND, name_key
-from mempalace.core.passages import split_passages
+from mempalace.core.passages import Span, split_passages
 from mempalace.core.periods import heading_date
 from mempalace.palace.meaning import Embedded, plain_passages
 from mempalace.palace.palace import Call
@@ -34,6 +37,17 @@ class NewDrawer:
     occurred: Moment | None = None
     kind: str = DEFAULT_KIND
     topic: str | None = None
+    lines: str | None = None
+
+
+class Text(NamedTuple):
+    """A drawer's content, ready to be stored. Making this is the slow part, and needs no lock."""
+
+    masked: Masked
+    hash: str
+    spans: list[Span]
+    passages: list[str]
+    terms: list[list[str]]
 
 
 class Filed(NamedTuple):
@@ -50,80 +64,85 @@ def text_hash(content: str) -> str:
     return hashlib.sha256(content.encode()).hexdigest()[:32]
 
 
-def file_drawers(call: Call, batch: Sequence[NewDrawer], earlier: Earlier = drawers.same_filing) -> list[Filed]:
-    """All of them or none. The slow work is done before the write lock is taken."""
-    spans = [split_passages(new.content) for new in batch]
-    passages = [plain_passages(new.content, cuts, new.kind) for new, cuts in zip(batch, spans, strict=True)]
-    terms = [[index_terms(passage) for passage in each] for each in passages]
+def guarded(call: Call, content: str, kind: str) -> Masked:
+    is_diary = kind == DIARY_KIND
+    return credentials.under(
+        call.settings.secrets, credentials.mask(content, is_diary), "entry" if is_diary else "content"
+    )
+
+
+def prepared(masked: Masked, kind: str) -> Text:
+    spans = split_passages(masked.text)
+    passages = plain_passages(masked.text, spans, kind)
+    return Text(masked, text_hash(credentials.reveal(masked)), spans, passages, list(map(index_terms, passages)))
+
+
+def file_drawers(
+    call: Call, batch: Sequence[NewDrawer], earlier: Earlier = drawers.same_filing, texts: Sequence[Text] = ()
+) -> list[Filed]:
+    """All of them or none."""
+    texts = texts or [prepared(guarded(call, new.content, new.kind), new.kind) for new in batch]
     embedded: Sequence[Embedded | None] = [None] * len(batch)
     meaning = call.palace.meaning
-    if sum(map(len, passages)) <= EMBEDDED_AT_ONCE:
+    if sum(len(text.passages) for text in texts) <= EMBEDDED_AT_ONCE:
         with suppress(PalaceError):  # without the model a drawer is still kept, and counted as pending
-            embedded = [meaning.embed(each) for each in passages]
+            embedded = [meaning.embed(text.passages) for text in texts]
     filed = []
     with call.palace.drawers.write() as tx:
-        for new, its_spans, its_terms, vectors in zip(batch, spans, terms, embedded, strict=True):
-            drawer = _drawer(tx, call, new)
+        for new, text, vectors in zip(batch, texts, embedded, strict=True):
+            drawer = drafted(tx, call, new, text)
             if stored := earlier(tx, drawer):
                 filed.append(Filed(stored, False, vectors))
                 continue
-            drawer = drawers.insert(tx, drawer)
-            keywords.insert(tx, drawer.seq, its_spans, its_terms)
-            embeddings.enqueue(tx, drawer.seq, drawer.wing_id, len(its_spans))
+            drawer = store(tx, drawer, text)
             if vectors:
                 embeddings.save(tx, drawer.seq, *vectors)
-            _journal(tx, call, "diary_write" if new.kind == DIARY_KIND else "add_drawer", drawer)
+            record(tx, call, "diary_write" if new.kind == DIARY_KIND else "add_drawer", drawer)
             filed.append(Filed(drawer, True, vectors))
     meaning.wake()
     return filed
 
 
-def delete_drawer(call: Call, drawer_id: str) -> None:
-    meaning = call.palace.meaning
-    with call.palace.drawers.write() as tx:
-        drawer = existing(tx, drawer_id)
-        drawers.delete(tx, drawer)
-        keywords.delete(tx, drawer.seq)
-        embeddings.delete(tx, drawer.seq, drawer.wing_id)
-        _journal(tx, call, "delete_drawer", drawer)
-    meaning.wake()
-
-
-def existing(tx: Transaction, drawer_id: str) -> Drawer:
-    if drawer := drawers.by_id(tx, drawer_id):
-        return drawer
-    hint = "Take the id from a search result. It may have been deleted already."
-    raise PalaceError("not_found", f"drawer_id {quote(drawer_id)} is not in the palace.", hint)
-
-
-def _drawer(tx: Transaction, call: Call, new: NewDrawer) -> Drawer:
+def drafted(tx: Transaction, call: Call, new: NewDrawer, text: Text, filed: int | None = None) -> Drawer:
     wing, room = WINGS.ensure(tx, new.wing), ROOMS.ensure(tx, new.room)
-    filed = journal.next_instant(tx, call.clock.now)
-    happened = new.occurred or heading_date(new.content, call.clock)
-    content_hash = text_hash(new.content)
+    filed = journal.next_instant(tx, call.clock.now) if filed is None else filed
+    happened = new.occurred or heading_date(text.masked.text, call.clock)
     when = filed if new.kind == DIARY_KIND else new.occurred.first if new.occurred else None
-    identity = [name_key(new.wing), name_key(new.room), content_hash, new.source_file, when]
+    identity = text_hash(json.dumps([name_key(new.wing), name_key(new.room), text.hash, new.source_file, when]))
     place = f"diary_{wing.name}" if new.kind == DIARY_KIND else f"drawer_{wing.name}_{room.name}"
+    drawer_id = f"{place}_{identity[:16]}"
+    # A hash of a secret would let a reader test guesses, and a drawer that was moved keeps its old id.
+    if text.masked.secrets or drawers.exists(tx, drawer_id):
+        drawer_id = f"{place}_{secrets.token_hex(8)}"
     return Drawer(
         seq=0,
-        id=f"{place}_{text_hash(json.dumps(identity))[:16]}",
+        id=drawer_id,
         wing_id=wing.id,
         room_id=room.id,
         kind=new.kind,
         topic=new.topic,
         source_file=new.source_file,
+        lines=new.lines,
         added_by=new.added_by,
         filed=filed,
         occurred_at=new.occurred.text if new.occurred else None,
         occurred=new.occurred.first if new.occurred else filed,
         happened=happened.first if happened else filed,
-        text_hash=content_hash,
+        text_hash=text.hash,
         wing=wing.name,
         room=room.name,
-        content=new.content,
+        content=text.masked.text,
+        secrets=None if text.masked.secrets is None else json.dumps(text.masked.secrets),
     )
 
 
-def _journal(tx: Transaction, call: Call, action: str, drawer: Drawer) -> None:
+def store(tx: Transaction, drawer: Drawer, text: Text) -> Drawer:
+    drawer = drawers.insert(tx, drawer)
+    keywords.insert(tx, drawer.seq, text.spans, text.terms)
+    embeddings.enqueue(tx, drawer.seq, drawer.wing_id, len(text.spans))
+    return drawer
+
+
+def record(tx: Transaction, call: Call, action: str, drawer: Drawer) -> None:
     detail = {"drawer_id": drawer.id, "wing": drawer.wing, "room": drawer.room, "added_by": drawer.added_by}
     journal.record(tx, call.clock.now, call.actor, action, detail)

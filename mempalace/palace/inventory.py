@@ -1,12 +1,14 @@
 """What the palace holds: counts by wing and room, and drawers by id or by the page."""
 
+from itertools import islice
 from typing import NamedTuple
 
-from mempalace.palace.filing import existing
 from mempalace.palace.palace import Call
+from mempalace.palace.rearranging import no_such_drawer
 from mempalace.palace.scopes import Filters
-from mempalace.store import drawers
+from mempalace.store import drawers, provenance
 from mempalace.store.drawers import Drawer
+from mempalace.store.provenance import Version
 
 Taxonomy = dict[str, dict[str, int]]
 
@@ -28,12 +30,26 @@ def taxonomy(call: Call) -> Taxonomy:
 def pending(call: Call) -> int:
     meaning = call.palace.meaning
     with call.palace.drawers.read() as tx:
-        return meaning.pending(tx)
+        waiting = meaning.pending(tx)
+    if waiting:
+        meaning.wake()  # an import queues its drawers from another process
+    return waiting
 
 
-def drawer(call: Call, drawer_id: str) -> Drawer:
+def drawer(call: Call, drawer_id: str) -> tuple[Drawer, int | None]:
+    """The drawer, or else its last version with when that was replaced."""
     with call.palace.drawers.read() as tx:
-        return existing(tx, drawer_id)
+        if live := drawers.by_id(tx, drawer_id):
+            return live, None
+        if version := next(provenance.versions(tx, drawer_id=drawer_id), None):
+            return version
+    raise no_such_drawer(drawer_id)
+
+
+def versions(call: Call, limit: int, offset: int, **equal: str) -> tuple[list[Version], int]:
+    with call.palace.drawers.read() as tx:
+        page = list(islice(provenance.versions(tx, **equal), offset, offset + limit))
+        return page, sum(1 for _ in provenance.versions(tx, **equal))
 
 
 def page(call: Call, filters: Filters, limit: int, offset: int) -> Page:

@@ -188,7 +188,9 @@ class MeaningIndex:
             stamp = self._open_chroma(to_write=True)
             with self._database.read() as tx:
                 removals = embeddings.next_tasks(tx, "remove", _CHROMA_BATCH)
-                upserts = embeddings.next_tasks(tx, "upsert", _CHROMA_BATCH)
+                # A drawer that moved is removed and added again, in that order.
+                is_clear = len(removals) == embeddings.queued(tx, "remove")
+                upserts = embeddings.next_tasks(tx, "upsert", _CHROMA_BATCH) if is_clear else []
                 passages = _passages(tx, [task.seq for task in upserts])
             self._chroma.remove([(task.seq, task.wing, task.passages) for task in removals])
             self._chroma.upsert(passages)

@@ -55,7 +55,7 @@ def read_question(tx: Transaction, text: str, clock: Clock, synonyms: Mapping[st
             lookups += [([term], "OR") for term in related]
         if holders:
             exact.append(identifier.key)
-        elif not any(term.endswith("*") for term in related):
+        elif not any(term.endswith("*") or term.startswith("vlans:") for term in related):
             unmatched.append(written)
     if exact and exact != known:
         lookups += [(exact, "AND"), (_affordable(sorted(exact, key=lambda key: counts.get(key, 0)), counts), "OR")]
@@ -74,7 +74,12 @@ def _identifiers(text: str, but: Container[str]) -> dict[str, Identifier]:
         written = text[identifier.start : identifier.end]
         if identifier.kind == "vlan" and ("," in written or not written.endswith(identifier.value)):
             written = f"VLAN {identifier.value}"
-        if identifier.key not in seen and written not in but and len(found) < _MOST_MENTIONS:
+        if (
+            identifier.kind != "vlans"
+            and identifier.key not in seen
+            and written not in but
+            and len(found) < _MOST_MENTIONS
+        ):
             found.setdefault(written, identifier)
             seen.add(identifier.key)
     return found

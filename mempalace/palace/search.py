@@ -69,15 +69,12 @@ def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mappin
     return findings
 
 
-def excerpt(drawer: Drawer, spans: Sequence[Span], passage: int) -> str:
+def excerpt(spans: Sequence[Span], passage: int) -> Span:
     """The whole drawer, or of a long one this passage with what stands around it."""
-    if len(drawer.content) <= WHOLE_TEXT_CHARS:
-        return drawer.content
-    start, end = widened(spans, passage, EXCERPT_CHARS)
-    return drawer.content[start:end]
+    return (0, spans[-1][1]) if spans[-1][1] <= WHOLE_TEXT_CHARS else widened(spans, passage, EXCERPT_CHARS)
 
 
-def fragment(drawer: Drawer, passage: Span, query: str, most_chars: int) -> str:
+def fragment(drawer: Drawer, passage: Span, query: str, most_chars: int) -> Span:
     """From the line of the passage that best matches the query, cut where no word or identifier is."""
     wanted = set(query_terms(query))
     start, end = passage
@@ -85,7 +82,8 @@ def fragment(drawer: Drawer, passage: Span, query: str, most_chars: int) -> str:
     if lines and end - start > most_chars:
         start = max(lines, key=lambda line: len(wanted.intersection(index_terms(line[0])))).start()
     part = drawer.content[start : start + most_chars + 1]
-    return part.rsplit(maxsplit=1)[0] if len(part) > most_chars and len(part.split()) > 1 else part[:most_chars]
+    part = part.rsplit(maxsplit=1)[0] if len(part) > most_chars and len(part.split()) > 1 else part[:most_chars]
+    return start, start + len(part)
 
 
 def keywords_only(error: PalaceError) -> str:

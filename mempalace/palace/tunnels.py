@@ -11,8 +11,9 @@ import networkx as nx
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import name_key, near_names
 from mempalace.palace.palace import Call, Palace
-from mempalace.store import drawers, journal
+from mempalace.store import drawers, journal, tunnels
 from mempalace.store.drawers import Shelf
+from mempalace.store.tunnels import Tunnel
 
 
 @dataclass(eq=False)
@@ -33,8 +34,8 @@ class Step(NamedTuple):
 class RoomGraph:
     """Bipartite, wings (their names) to rooms, so a wing of n rooms costs n edges and not n squared."""
 
-    def __init__(self, shelves: list[Shelf]) -> None:
-        self._graph: nx.Graph[str | Room] = nx.Graph()
+    def __init__(self, shelves: list[Shelf], made: list[Tunnel]) -> None:
+        self._graph: nx.Graph[str | Room | Tunnel] = nx.Graph()
         by_name: dict[str, Room] = {}
         for shelf in shelves:
             room = by_name.setdefault(shelf.room, Room(shelf.room))
@@ -44,6 +45,9 @@ class RoomGraph:
             room.kinds.add(shelf.kind)
             room.drawers += shelf.drawers
             room.newest = max(room.newest, shelf.newest)
+        for tunnel in made:  # each stands in the graph as a wing of two rooms would
+            if tunnel.source_room in by_name and tunnel.target_room in by_name:
+                self._graph.add_edges_from((tunnel, by_name[room]) for room in (tunnel.source_room, tunnel.target_room))
         self.rooms = {name_key(name): room for name, room in by_name.items()}
         self.rooms_per_wing = Counter(wing for room in self.rooms.values() for wing in room.wings)
         self._wings = {name_key(wing): wing for wing in self.rooms_per_wing}
@@ -75,11 +79,15 @@ class RoomGraph:
             )
         distances = nx.single_source_shortest_path_length(self._graph, start, cutoff=2 * max_hops)
         steps = [
-            Step(node, distance // 2, [wing for wing in node.wings if distances.get(wing) == distance - 1])
+            Step(node, distance // 2, [_label(way) for way in self._graph[node] if distances.get(way) == distance - 1])
             for node, distance in distances.items()
             if isinstance(node, Room)
         ]
         return sorted(steps, key=lambda step: (step.hop, -step.room.drawers, step.room.name))
+
+
+def _label(way: object) -> str:
+    return f"tunnel: {way.label or way.id}" if isinstance(way, Tunnel) else str(way)
 
 
 _GRAPHS: WeakKeyDictionary[Palace, tuple[int, RoomGraph]] = WeakKeyDictionary()
@@ -91,5 +99,5 @@ def room_graph(call: Call) -> RoomGraph:
         changed = journal.last_instant(tx)
         known = _GRAPHS.get(call.palace)
         if known is None or known[0] != changed:
-            known = _GRAPHS[call.palace] = changed, RoomGraph(drawers.shelves(tx))
+            known = _GRAPHS[call.palace] = changed, RoomGraph(drawers.shelves(tx), tunnels.listed(tx))
     return known[1]

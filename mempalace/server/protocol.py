@@ -71,7 +71,7 @@ def listed_tools(everything: bool) -> list[types.Tool]:
             ),
         )
         for tool in TOOLS.values()
-        if everything or tool.is_core
+        if tool.is_listed and (everything or tool.is_core)
     ]
 
 

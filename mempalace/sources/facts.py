@@ -31,7 +31,8 @@ _SUMS = ("total", "totals", "grand total", "subtotal", "sum")
 _BLANKS = ("-", "–", "—", "n/a", "null", "nan")
 _ERROR_CELL = re.compile(r"#(?:N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|##+)")
 _DATE_IN_NAME = re.compile(
-    r"[-_. ]?(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[T_-]?\d\d[-:]?\d\d(?:[-:]?\d\d)?)?(?!\d)| ?\(\d+\)"
+    r"[-_. ]?(?<!\d)20\d\d(?:[-_.]?[01]\d[-_.]?[0-3]\d(?:[T_-]?\d\d[-_:]?\d\d(?:[-_:]?\d\d)?)?"
+    r"|[-_.][01]\d)(?!\d)| ?\(\d+\)"
 )
 
 
@@ -62,7 +63,7 @@ class Layout:
 
 def source_name(path: Path) -> str:
     """The same for each night's export: its full path, without a date or a download's "(2)"."""
-    return _DATE_IN_NAME.sub("", str(path.absolute())).replace("//", "/")
+    return _DATE_IN_NAME.sub("", str(path.resolve())).replace("//", "/")
 
 
 def read_facts(path: Path, layout: Layout) -> FactFile:
@@ -74,8 +75,9 @@ def read_facts(path: Path, layout: Layout) -> FactFile:
             problem = f"no column names the subject; there are {', '.join(map(quote, list(record.fields)[:8]))}"
             hint = "Head the columns subject, predicate and object, or give --no-header or --subject-column."
             raise bad(record.line, problem, hint)
+        others = _other_columns(record, roles)
         if "predicate" in roles.values():
-            ignored |= _other_columns(record, roles)
+            ignored |= others
         rows += _facts(record, roles)
     for column in _DATES:
         first_lines = {date: row.line for row in reversed(rows) if (date := getattr(row, column))}
@@ -115,9 +117,9 @@ def _other_columns(record: Record, roles: dict[str, str]) -> dict[str, None]:
 @cache
 def _misspelt(column: str) -> str | None:
     near = process.extractOne(
-        name_key(column), ["valid_from", "valid_to", "confidence"], scorer=OSA.distance, score_cutoff=2
+        name_key(column), ["valid from", "valid to", "confidence", "predicate"], scorer=OSA.distance, score_cutoff=2
     )
-    return near[0] if near else None
+    return near[0].replace(" ", "_") if near and near[1] else None
 
 
 def _facts(record: Record, roles: dict[str, str]) -> Iterator[FactRow]:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 import yaml
@@ -18,6 +19,7 @@ BY_POSITION = ("subject", "predicate", "object", "valid_from", "valid_to")
 _DELIMITERS = "\t;,|"
 _YAML_START = re.compile(r"(?:---|%YAML|- |-$|[^\n,;\t|]+:(?:[ \t]*(?:#.*)?$|[ \t]+[\[{&]))", re.MULTILINE)
 _LoadsYaml = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_MOST_TITLE_ROWS = 20
 _MOST_DEPTH = 20
 _MOST_VALUES_A_CHARACTER = 20
 
@@ -49,8 +51,10 @@ def _from_table(text: str, has_header: bool) -> Iterator[Record]:
     rows, header, line = _rows(text), list(BY_POSITION), 0
     cells: list[str] = []
     if has_header:
-        # A sheet often has a title above its header.
-        line, header = next(((line, cells) for line, cells in rows if sum(map(bool, cells)) > 1), (1, []))
+        top = list(islice(rows, _MOST_TITLE_ROWS))
+        while top and _is_title([sum(map(bool, cells)) for _, cells in top[:3]]):
+            del top[0]
+        (line, header), rows = top[0] if top else (1, []), chain(top[1:], rows)
         if not header:
             raise bad(line, "no row has two columns", "Separate the columns by commas, semicolons or tabs.")
     for line, cells in rows:
@@ -69,6 +73,11 @@ def _from_table(text: str, has_header: bool) -> Iterator[Record]:
         yield Record(line, fields)
     if has_header and cells and len(cells) < len(header) and text.endswith(cells[-1]):
         raise bad(line, "the file ends in the middle of this row", "It seems to be cut off. Export it again.")
+
+
+def _is_title(filled: Sequence[int]) -> bool:
+    """Given how many cells a row and the next two have filled."""
+    return filled[0] < 2 or (len(filled) == 3 and filled[0] < filled[1] >= filled[2] and filled[0] == 2)
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,9 +1,11 @@
 """The record of drawers, and the counts per wing and room that go with it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mempalace.core.credentials import Masked
 from mempalace.store.database import Transaction, marks
 
 
@@ -15,6 +17,7 @@ class Drawer(NamedTuple):
     kind: str
     topic: str | None
     source_file: str | None
+    lines: str | None
     added_by: str
     filed: int
     occurred_at: str | None
@@ -24,6 +27,12 @@ class Drawer(NamedTuple):
     wing: str
     room: str
     content: str
+    """With its credentials masked, so that no code can show or index one by oversight."""
+    secrets: str | None
+
+    @property
+    def masked(self) -> Masked:
+        return Masked(self.content, None if self.secrets is None else json.loads(self.secrets))
 
 
 class Shelf(NamedTuple):
@@ -45,6 +54,9 @@ class Scope:
     source_file: str | None = None
     since: int | None = None
     until: int | None = None
+    seq: int | None = None
+    diarist: tuple[int, str] | None = None
+    """An agent's wing and name: MemPalace lets an entry lie in any wing."""
 
     def condition(self) -> tuple[str, list[object]]:
         """SQL over the drawers table, named `d`, with its values."""
@@ -54,14 +66,18 @@ class Scope:
             "d.source_file = ?": self.source_file,
             "d.happened >= ?": self.since,
             "d.happened <= ?": self.until,
+            "d.seq = ?": self.seq,
         }
         given = {test: value for test, value in tests.items() if value is not None}
-        return " AND ".join(given) or "TRUE", list(given.values())
+        own = ["(+d.wing = ? OR (d.kind = 'diary' AND lower(d.added_by) = lower(?)))"] if self.diarist else []
+        return " AND ".join([*given, *own]) or "TRUE", [*given.values(), *(self.diarist or ())]
 
 
-_COLUMNS = "id, wing, room, kind, topic, source_file, added_by, filed, occurred_at, occurred, happened, text_hash"
+_COLUMNS = (
+    "id, wing, room, kind, topic, source_file, lines, added_by, filed, occurred_at, occurred, happened, text_hash"
+)
 _SELECT = f"""
-    SELECT d.seq, d.{_COLUMNS.replace(", ", ", d.")}, wings.name, rooms.name, content FROM drawers d
+    SELECT d.seq, d.{_COLUMNS.replace(", ", ", d.")}, wings.name, rooms.name, content, secrets FROM drawers d
     CROSS JOIN wings ON wings.id = d.wing CROSS JOIN rooms ON rooms.id = d.room
     CROSS JOIN contents ON contents.seq = d.seq
 """
@@ -69,30 +85,67 @@ _SELECT = f"""
 
 def insert(tx: Transaction, drawer: Drawer) -> Drawer:
     """Returns the drawer with the `seq` that it was given."""
-    position = None
-    if drawer.source_file is not None:
-        last = "SELECT coalesce(max(position), 0) FROM drawers WHERE source_file = ? AND wing = ?"
-        position = tx.execute(last, (drawer.source_file, drawer.wing_id)).fetchone()[0] + 1
-    values = (*drawer[1:-3], position)
-    (seq,) = tx.execute(
-        f"INSERT INTO drawers ({_COLUMNS}, position) VALUES ({marks(values)}) RETURNING seq", values
-    ).fetchone()
-    tx.execute("INSERT INTO contents VALUES (?, ?)", (seq, drawer.content))
-    tx.execute(
-        """INSERT INTO shelves VALUES (?, ?, ?, 1, ?) ON CONFLICT (wing, room, kind) DO UPDATE
-           SET drawers = shelves.drawers + 1, newest = max(shelves.newest, excluded.newest)""",
-        (drawer.wing_id, drawer.room_id, drawer.kind, drawer.occurred),
-    )
+    values = (*drawer[1:-4], _next_position(tx, drawer))
+    insert = f"INSERT INTO drawers ({_COLUMNS}, position) VALUES ({marks(values)}) RETURNING seq"
+    (seq,) = tx.execute(insert, values).fetchone()
+    tx.execute("INSERT INTO contents VALUES (?, ?, ?)", (seq, drawer.content, drawer.secrets))
+    _shelve(tx, drawer)
     return drawer._replace(seq=seq)
 
 
 def delete(tx: Transaction, drawer: Drawer) -> None:
     tx.execute("DELETE FROM drawers WHERE seq = ?", (drawer.seq,))
     tx.execute("DELETE FROM contents WHERE seq = ?", (drawer.seq,))
-    shelf, here = (drawer.wing_id, drawer.room_id, drawer.kind), "wing = ? AND room = ? AND kind = ?"
-    tx.execute(f"DELETE FROM shelves WHERE {here} AND drawers = 1", shelf)
-    newest = f"SELECT occurred FROM drawers WHERE {here} ORDER BY occurred DESC LIMIT 1"
-    tx.execute(f"UPDATE shelves SET drawers = drawers - 1, newest = ({newest}) WHERE {here}", shelf * 2)
+    _unshelve(tx, drawer)
+
+
+def update(tx: Transaction, old: Drawer, new: Drawer) -> None:
+    """Everything but its text."""
+    if (old.source_file, old.wing_id) != (new.source_file, new.wing_id):
+        place_in_source(tx, old.id, _next_position(tx, new), new.lines)
+    tx.execute(f"UPDATE drawers SET ({_COLUMNS}) = ({marks(new[1:-4])}) WHERE seq = ?", (*new[1:-4], old.seq))
+    _shelve(tx, new)
+    _unshelve(tx, old)
+
+
+def place_in_source(tx: Transaction, drawer_id: str, position: int | None, lines: str | None) -> None:
+    tx.execute("UPDATE drawers SET position = ?, lines = ? WHERE id = ?", (position, lines, drawer_id))
+
+
+def move(tx: Transaction, scope: Scope, wing: int | None, room: int | None) -> None:
+    condition, values = scope.condition()
+    update = f"UPDATE drawers AS d SET wing = coalesce(?, wing), room = coalesce(?, room) WHERE {condition}"
+    tx.execute(update, [wing, room, *values])
+    recount(tx)
+
+
+TRUE_COUNTS = "SELECT wing, room, kind, count(*), max(occurred) FROM drawers GROUP BY wing, room, kind"
+
+
+def recount(tx: Transaction) -> None:
+    tx.execute("DELETE FROM shelves")
+    tx.execute(f"INSERT INTO shelves {TRUE_COUNTS}")
+
+
+def exists(tx: Transaction, drawer_id: str) -> bool:
+    return tx.execute("SELECT 1 FROM drawers WHERE id = ?", (drawer_id,)).fetchone() is not None
+
+
+def ids_in(tx: Transaction, scope: Scope) -> list[str]:
+    condition, values = scope.condition()
+    return [found for (found,) in tx.execute(f"SELECT id FROM drawers d WHERE {condition} ORDER BY seq", values)]
+
+
+def sources(tx: Transaction) -> list[str]:
+    select = "SELECT DISTINCT source_file FROM drawers WHERE source_file IS NOT NULL LIMIT 20000"
+    return [source for (source,) in tx.execute(select)]
+
+
+def each(tx: Transaction, scope: Scope, order: str = "d.seq") -> Iterator[tuple[Drawer, int | None]]:
+    """Each with its position in its source, read only as far as they are taken."""
+    condition, values = scope.condition()
+    rows = tx.execute(f"{_SELECT.replace('SELECT', 'SELECT position,')} WHERE {condition} ORDER BY {order}", values)
+    return ((Drawer(*row), position) for position, *row in rows)
 
 
 def by_id(tx: Transaction, drawer_id: str) -> Drawer | None:
@@ -160,6 +213,26 @@ def within(tx: Transaction, seqs: Sequence[int], scope: Scope) -> list[int]:
     condition, values = scope.condition()
     select = f"SELECT seq FROM drawers d NOT INDEXED WHERE seq IN ({marks(seqs)}) AND {condition}"
     return [seq for (seq,) in tx.execute(select, [*seqs, *values])]
+
+
+def _next_position(tx: Transaction, drawer: Drawer) -> int | None:
+    last = "SELECT coalesce(max(position), 0) FROM drawers WHERE source_file = ? AND wing = ?"
+    return tx.execute(last, (drawer.source_file, drawer.wing_id)).fetchone()[0] + 1 if drawer.source_file else None
+
+
+def _shelve(tx: Transaction, drawer: Drawer) -> None:
+    tx.execute(
+        """INSERT INTO shelves VALUES (?, ?, ?, 1, ?) ON CONFLICT (wing, room, kind) DO UPDATE
+           SET drawers = shelves.drawers + 1, newest = max(shelves.newest, excluded.newest)""",
+        (drawer.wing_id, drawer.room_id, drawer.kind, drawer.occurred),
+    )
+
+
+def _unshelve(tx: Transaction, drawer: Drawer) -> None:
+    shelf, here = (drawer.wing_id, drawer.room_id, drawer.kind), "wing = ? AND room = ? AND kind = ?"
+    tx.execute(f"DELETE FROM shelves WHERE {here} AND drawers = 1", shelf)
+    newest = f"SELECT occurred FROM drawers WHERE {here} ORDER BY occurred DESC LIMIT 1"
+    tx.execute(f"UPDATE shelves SET drawers = drawers - 1, newest = ({newest}) WHERE {here}", shelf * 2)
 
 
 def _select(tx: Transaction, where: str, values: Sequence[object]) -> list[Drawer]:

@@ -43,6 +43,17 @@ def delete(tx: Transaction, seq: int, wing: int) -> None:
         _enqueue(tx, "remove", seq, wing, passages)
 
 
+def refile(tx: Transaction, scope: Scope, new_wing: int | None) -> None:
+    """Queues for Chroma the drawers of a scope that is about to be moved or renamed."""
+    condition, values = scope.condition()
+    moved = f"FROM drawers d CROSS JOIN embeddings USING (seq) WHERE {condition}"
+    queued = f"seq IN (SELECT seq FROM drawers d WHERE {condition})"
+    insert = "INSERT INTO index_queue (step, seq, wing, passages) SELECT"
+    tx.execute(f"DELETE FROM index_queue WHERE step = 'upsert' AND {queued}", values)
+    tx.execute(f"{insert} 'remove', seq, wing, passages {moved} AND wing != ?", [*values, new_wing])
+    tx.execute(f"{insert} 'upsert', seq, coalesce(?, wing), passages {moved}", [new_wing, *values])
+
+
 def load(tx: Transaction, seqs: Sequence[int]) -> dict[int, Vectors]:
     """A row for each passage. A drawer that is not yet embedded is left out."""
     rows = tx.execute(f"SELECT seq, passages, vectors FROM embeddings WHERE seq IN ({marks(seqs)})", seqs)

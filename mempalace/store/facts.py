@@ -100,6 +100,7 @@ class Selection(NamedTuple):
     """As subject or as object."""
     either_way: Sequence[int] = ()
     """Predicates for which subject and object may change places."""
+    predicates: Sequence[int] | None = None
     objects: Sequence[int] | None = None
     known_at: int | None = None
     holding_at: int | None = None
@@ -117,6 +118,9 @@ class Selection(NamedTuple):
         tests: dict[str, tuple[Any, ...] | None] = {
             "(s.subject = ? OR s.object = ?)": (self.entity, self.entity),
             f"{'+' if self.entity else ''}s.predicate = ?": (self.predicate,),
+            f"{plus}s.predicate IN ({marks(self.predicates or ())})": None
+            if self.predicates is None
+            else (*self.predicates,),
             "recorded <= ? AND (replaced IS NULL OR replaced > ?)": (self.known_at, self.known_at),
             "+begins <= ? AND +ends > ?": (self.holding_at, self.holding_at),
             "+ends >= ? AND +begins <= ?": self.touching,
@@ -183,6 +187,16 @@ def versions(tx: Transaction, fact: int) -> list[Statement]:
     later = "SELECT id FROM statements WHERE fact = ? AND fact != id"
     select = f"{_NAMED.format('statements')} WHERE s.id IN (SELECT ? UNION {later}) AND fact = ? ORDER BY s.id"
     return list(map(Statement._make, tx.execute(select, (fact,) * 3)))
+
+
+def corrected_from(tx: Transaction, triple: Triple) -> Statement | None:
+    """What is believed of a fact that once had this triple, and whose object was corrected."""
+    once = "SELECT DISTINCT fact FROM statements WHERE (subject, predicate, object) = (?, ?, ?)"
+    latest = (versions(tx, fact)[-1] for (fact,) in tx.execute(once, triple).fetchall())
+    return next(
+        (each for each in latest if each.replaced is None and each.correction and each.subject_id == triple.subject),
+        None,
+    )
 
 
 def count(tx: Transaction, selection: Selection) -> int:

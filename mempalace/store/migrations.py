@@ -13,6 +13,9 @@ CREATE TABLE journal (
     action TEXT NOT NULL,
     detail TEXT NOT NULL  -- JSON; never a drawer's text
 );
+
+-- What an import has taken in, and what was deleted: neither is to come again.
+CREATE TABLE marks (key TEXT PRIMARY KEY) WITHOUT ROWID;
 """
 
 _DRAWERS_1 = r"""
@@ -38,6 +41,7 @@ CREATE TABLE drawers (
     kind TEXT NOT NULL,
     topic TEXT,
     source_file TEXT,
+    lines TEXT,
     position INTEGER,           -- among the drawers of its source in this wing
     added_by TEXT NOT NULL,
     filed INTEGER NOT NULL,
@@ -53,7 +57,45 @@ CREATE INDEX drawers_by_time ON drawers (happened);
 CREATE INDEX drawers_by_source ON drawers (source_file, wing, position) WHERE source_file IS NOT NULL;
 
 -- Apart from the drawers, whose rows stay small enough to filter quickly.
-CREATE TABLE contents (seq INTEGER PRIMARY KEY, content TEXT NOT NULL);
+CREATE TABLE contents (
+    seq INTEGER PRIMARY KEY,
+    content TEXT NOT NULL,  -- with credentials masked
+    secrets TEXT            -- JSON: where each mask stands, and what it hides
+);
+
+CREATE TABLE versions (
+    drawer_id TEXT NOT NULL,
+    replaced INTEGER NOT NULL,
+    source_file TEXT,
+    drawer TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (drawer_id, replaced)
+);
+CREATE INDEX versions_by_source ON versions (source_file);
+
+CREATE TABLE mined_files (
+    source_file TEXT NOT NULL,
+    wing INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (source_file, wing)
+);
+CREATE TABLE pieces (
+    source_file TEXT NOT NULL,
+    wing INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    drawer_id TEXT NOT NULL UNIQUE,
+    run TEXT NOT NULL,  -- the last reading of the file that found it
+    PRIMARY KEY (source_file, wing, key)
+);
+
+CREATE TABLE tunnels (
+    id TEXT PRIMARY KEY,
+    source_wing INTEGER NOT NULL,
+    source_room INTEGER NOT NULL,
+    target_wing INTEGER NOT NULL,
+    target_room INTEGER NOT NULL,
+    label TEXT,
+    created INTEGER NOT NULL
+);
 
 CREATE TABLE keywords (
     seq INTEGER PRIMARY KEY,
@@ -79,7 +121,12 @@ CREATE INDEX index_queue_by_drawer ON index_queue (seq)
 """
 
 _FACTS_1 = """
-CREATE TABLE entities (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL);
+CREATE TABLE entities (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,  -- with credentials masked
+    original TEXT        -- if it held any
+);
 CREATE TABLE predicates (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,

@@ -1,9 +1,11 @@
 """The four tables of names. Each maps a key to an id and keeps the first spelling."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mempalace.core.credentials import Masked, reveal
 from mempalace.core.names import entity_key, name_key, near_names, predicate_key
 from mempalace.store.database import Transaction, marks
 
@@ -36,6 +38,10 @@ class NameTable:
         rows = tx.execute(f"SELECT key, id, name FROM {self.table} WHERE key IN ({marks(keys)})", keys)
         return {key: Named(number, name) for key, number, name in rows}
 
+    def starting(self, tx: Transaction, start_of_key: str, most: int) -> list[Named]:
+        select = f"SELECT id, name FROM {self.table} WHERE key >= ? AND key < ? LIMIT ?"
+        return list(map(Named._make, tx.execute(select, (start_of_key, start_of_key + "\U0010ffff", most))))
+
     def has_any(self, tx: Transaction) -> bool:
         return tx.execute(f"SELECT 1 FROM {self.table} LIMIT 1").fetchone() is not None
 
@@ -44,6 +50,9 @@ class NameTable:
         known = tx.execute(f"SELECT id, name FROM {self.table} WHERE key = ?", (key,)).fetchone()
         insert = f"INSERT INTO {self.table} (key, name) VALUES (?, ?) RETURNING id, name"
         return Named(*(known or tx.execute(insert, (key, name)).fetchone()))
+
+    def respell(self, tx: Transaction, number: int, name: str) -> None:
+        tx.execute(f"UPDATE {self.table} SET name = ? WHERE id = ?", (name, number))
 
     def near(self, tx: Transaction, name: str) -> list[str]:
         """Suggestions, from the names that sort nearest: all of them, unless there are many thousands."""
@@ -56,5 +65,18 @@ class NameTable:
 
 WINGS = NameTable("wings", name_key, "EXISTS (SELECT 1 FROM shelves WHERE wing = wings.id)")
 ROOMS = NameTable("rooms", name_key, "EXISTS (SELECT 1 FROM shelves WHERE room = rooms.id)")
-ENTITIES = NameTable("entities", entity_key, "TRUE")
+ENTITIES = NameTable("entities", entity_key, "original IS NULL")
 PREDICATES = NameTable("predicates", predicate_key, "facts > 0")
+
+
+def ensure_entity(tx: Transaction, name: Masked) -> Named:
+    """One that holds a secret is known by its exact text, and goes by its masked name."""
+    if not name.secrets:
+        return ENTITIES.ensure(tx, name.text)
+    key = "\n" + hashlib.sha256(reveal(name).encode()).hexdigest()
+    tx.execute("INSERT INTO entities VALUES (NULL, ?, ?, ?) ON CONFLICT DO NOTHING", (key, name.text, reveal(name)))
+    return ENTITIES.with_keys(tx, [key])[key]
+
+
+def original_name(tx: Transaction, entity: int) -> str:
+    return str(tx.execute("SELECT coalesce(original, name) FROM entities WHERE id = ?", (entity,)).fetchone()[0])

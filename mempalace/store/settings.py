@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
+from mempalace.core.credentials import Policy
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.predicates import Rule, Trait, rules_with
 from mempalace.store.encoders import DEFAULT_MODEL
@@ -16,6 +17,10 @@ from mempalace.store.encoders import DEFAULT_MODEL
 
 def _listed(traits: object) -> object:
     return traits.lower().replace(",", " ").split() if isinstance(traits, str) else traits
+
+
+def _one_or_many(cues: object) -> object:
+    return [cue.strip() for cue in cues.split(",")] if isinstance(cues, str) else cues
 
 
 class Settings(BaseModel):
@@ -27,6 +32,8 @@ class Settings(BaseModel):
     idle_seconds: float = Field(default=900, ge=1)
     predicates: dict[str, Annotated[list[Trait], BeforeValidator(_listed)]] = {}
     on_conflict: Literal["report", "supersede"] = "report"
+    secrets: Policy = "mask"
+    rooms: dict[str, Annotated[list[str], BeforeValidator(_one_or_many)]] = {}
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
@@ -64,7 +71,7 @@ class SettingsFile:
             self._last = (raw, self._parse(raw))
         return self._last[1]
 
-    def set(self, key: str, value: str) -> None:
+    def set(self, key: str, value: object) -> None:
         """Keeps the other lines, comments included, if the file is written a key a line."""
         self.current()
         wanted = (yaml.safe_load(self._last[0]) or {}) | {key: value}

@@ -1,6 +1,6 @@
 """The tools, a module for each family. Importing one enters its tools in the table."""
 
-from mempalace.tools import browsing, diary, drawers, facts, navigation, overview, search, upkeep
+from mempalace.tools import browsing, diary, drawers, facts, navigation, overview, rearranging, search, upkeep
 from mempalace.tools.table import TOOLS, Listing, Tool
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "facts",
     "navigation",
     "overview",
+    "rearranging",
     "search",
     "upkeep",
 ]

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from pydantic_core import PydanticCustomError
 
 from mempalace.core import limits
+from mempalace.core.credentials import mask
 from mempalace.core.names import DIARY_WING_PREFIX, name_key
 
 EXTRA = object()
@@ -111,12 +112,15 @@ Name = Annotated[str, BeforeValidator(_name)]
 Wing = Annotated[str, BeforeValidator(_wing)]
 Entity = Annotated[str, _line(limits.ENTITY_CHARS)]
 Id = Annotated[str, _line(limits.ENTITY_CHARS)]
-Source = Annotated[str, BeforeValidator(lambda value: _text(value, limits.SOURCE_CHARS))]
+# A password in a source's URL, or in a reason, is of no use to keep.
+Source = Annotated[str, BeforeValidator(lambda value: mask(_text(value, limits.SOURCE_CHARS)).text)]
+Remark = Annotated[str, BeforeValidator(lambda value: mask(_text(value, limits.ENTITY_CHARS)).text.strip())]
 Date = Annotated[str, _line(100)]
 Since = Annotated[Date | None, doc("Only what happened from the start of this date")]
 Until = Annotated[Date | None, doc("Only what happened up to the close of this date")]
 Fraction = Annotated[float, BeforeValidator(_fraction)]
 Flag = Annotated[bool, BeforeValidator(_flag)]
+Reveal = Annotated[Flag, doc("Show credentials in clear")]
 Limit = Annotated[
     int,
     BeforeValidator(_whole(1, limits.PAGE_SIZE)),

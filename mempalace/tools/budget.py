@@ -1,6 +1,7 @@
 """Trims an answer to a number of tokens."""
 
 import json
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 
@@ -8,6 +9,8 @@ from mempalace.core.errors import PalaceError
 from mempalace.palace.palace import Call
 
 _MOST_CHARS_A_TOKEN = 4
+_PUNCTUATION = re.compile(r'(?:": "|", "|": |, ")')
+"""One or two tokens to a language model, and up to three to ours."""
 
 
 class Budget:
@@ -22,7 +25,10 @@ class Budget:
     def fits(self, answer: object) -> bool:
         text = answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
         # The model's tokenizer skips white space, of which device output is full and for which an agent pays.
-        return len(text) <= self._tokens * _MOST_CHARS_A_TOKEN and self._count(text) <= self._tokens
+        return (
+            len(text) <= self._tokens * _MOST_CHARS_A_TOKEN
+            and self._count(_PUNCTUATION.sub(",,", text)) <= self._tokens
+        )
 
     def largest(self, most: int, answer_with: Callable[[int], object]) -> int:
         """The largest size up to `most` at which the answer fits; 0 if none does."""

@@ -1,16 +1,17 @@
 """Tools for an agent's diary."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired
 
 from mempalace.palace import diary
 from mempalace.palace.palace import Call
 from mempalace.store.drawers import Drawer
-from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, doc
+from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, Reveal, doc
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
+from mempalace.tools.texts import Marks, Warned, marked, text_of, warned
 
 
-class Written(TypedDict):
+class Written(Warned):
     success: bool
     entry_id: str
     agent: str
@@ -20,7 +21,7 @@ class Written(TypedDict):
     reason: NotRequired[str]
 
 
-class Entry(TypedDict):
+class Entry(Marks):
     date: str
     timestamp: str
     topic: str
@@ -53,27 +54,34 @@ def diary_write(
     }
     if not filed.is_new:
         written |= {"changed": False, "reason": "already_exists"}
-    return written
+    return warned(call, written, filed.drawer.secrets is not None)
 
 
 @tool(Effect.READS, core=True)
-def diary_read(call: Call, agent_name: Name, last_n: Limit = 10, offset: Annotated[Count, EXTRA] = 0) -> Diary:
+def diary_read(
+    call: Call,
+    agent_name: Name,
+    last_n: Limit = 10,
+    offset: Annotated[Count, EXTRA] = 0,
+    reveal: Annotated[Reveal, EXTRA] = False,
+) -> Diary:
     """An agent's latest diary entries, newest first. Use at the start of a session, to pick up the thread."""
     found = diary.read(call, agent_name, last_n, offset)
     result: Diary = {
         "agent": found.agent,
-        "entries": [_entry(call, drawer) for drawer in found.entries],
+        "entries": [_entry(call, drawer, reveal) for drawer in found.entries],
         "total": found.total,
         "showing": len(found.entries),
     }
     return remarked(result, found.total, offset + len(found.entries), None if found.total else found.suggestions)
 
 
-def _entry(call: Call, drawer: Drawer) -> Entry:
+def _entry(call: Call, drawer: Drawer, reveal: bool = False) -> Entry:
     given = drawer.occurred_at
-    return {
+    entry: Entry = {
         "date": given if given and "T" not in given else call.clock.day_of(drawer.occurred),
         "timestamp": given or call.clock.timestamp(drawer.occurred),
         "topic": drawer.topic or "general",
-        "content": drawer.content,
+        "content": text_of(drawer, reveal=reveal),
     }
+    return marked(entry, drawer, reveal=reveal)

@@ -2,12 +2,15 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
+from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError, located
 from mempalace.core.limits import BATCH_CHARS
-from mempalace.palace import duplicates, filing, inventory
+from mempalace.core.names import DEFAULT_KIND
+from mempalace.palace import duplicates, filing, inventory, rearranging
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import Batch, Content, Date, Fraction, Id, Name, Source, Wing, doc
 from mempalace.tools.table import Arguments, Effect, tool
+from mempalace.tools.texts import NOT_COMPARED, Marks, Warned, marked, text_of, warned
 
 _PREVIEW_CHARS = 200
 
@@ -25,7 +28,7 @@ class NewDrawer(Arguments):
         return filing.NewDrawer(self.wing, self.room, self.content, self.added_by, self.source_file, occurred)
 
 
-class Match(TypedDict):
+class Match(Marks):
     id: str
     wing: str
     room: str
@@ -33,16 +36,16 @@ class Match(TypedDict):
     content: str
     differs: list[str]
     contains: NotRequired[bool]
-    truncated: NotRequired[bool]
 
 
 class Duplicates(TypedDict):
     is_duplicate: bool
     matches: list[Match]
     degraded: NotRequired[str]
+    note: NotRequired[str]
 
 
-class Added(TypedDict):
+class Added(Warned):
     success: bool
     drawer_id: str
     wing: str
@@ -53,7 +56,7 @@ class Added(TypedDict):
     note: NotRequired[str]
 
 
-class AddedMany(TypedDict):
+class AddedMany(Warned):
     success: bool
     drawer_ids: list[str]
     added: int
@@ -75,10 +78,13 @@ def check_duplicate(
 ) -> Duplicates:
     """Whether the palace already says this. Use before filing something that may be known. Each near match
     lists what it differs in (this text / stored): identifiers, numbers, negation, opposites."""
-    verdict = duplicates.check(call, content, threshold)
+    masked = mask(content)
+    verdict = duplicates.check(call, masked, threshold)
     result: Duplicates = {"is_duplicate": verdict.is_duplicate, "matches": [_match(m) for m in verdict.matches]}
     if verdict.degraded:
         result["degraded"] = verdict.degraded
+    if masked.secrets and any(match.drawer.masked.secrets == [] for match in verdict.matches):
+        result["note"] = NOT_COMPARED
     return result
 
 
@@ -106,9 +112,11 @@ def add_drawer(
     }
     if not filed.is_new:
         added |= {"changed": False, "reason": "already_exists"}
+        if filed.drawer.masked.secrets == []:
+            added["note"] = NOT_COMPARED
     elif not filed.embedded:
         added["note"] = "Kept, and found by keyword. It is not yet embedded, so only exact copies were looked for."
-    return added
+    return warned(call, added, filed.drawer.secrets is not None)
 
 
 @tool(Effect.ADDS)
@@ -118,13 +126,14 @@ def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
     if (size := sum(len(each.content) for each in drawers)) > BATCH_CHARS:
         message = f"drawers holds {size:,} characters, and the limit is {BATCH_CHARS:,}."
         raise PalaceError("too_large", message, "Send them in several calls.")
-    batch = []
+    batch, texts = [], []
     for number, each in enumerate(drawers):
         with located(f"drawers[{number}]"):
             batch.append(each.dated(call))
-    filed = filing.file_drawers(call, batch)
+            texts.append(filing.prepared(filing.guarded(call, each.content, DEFAULT_KIND), DEFAULT_KIND))
+    filed = filing.file_drawers(call, batch, texts=texts)
     added = sum(each.is_new for each in filed)
-    return {
+    result: AddedMany = {
         "success": True,
         "drawer_ids": [each.drawer.id for each in filed],
         "added": added,
@@ -132,12 +141,13 @@ def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
         "changed": added > 0,
         "pending": inventory.pending(call),
     }
+    return warned(call, result, any(each.drawer.secrets is not None for each in filed))
 
 
 @tool(Effect.REMOVES, core=True)
 def delete_drawer(call: Call, drawer_id: Id) -> Deleted:
     """Delete a drawer or diary entry for good. Use for something filed by mistake, not for something outdated."""
-    filing.delete_drawer(call, drawer_id)
+    rearranging.delete_drawer(call, drawer_id)
     return {"success": True, "drawer_id": drawer_id}
 
 
@@ -146,16 +156,16 @@ def shown_similarity(cosine: float | None) -> float | None:
 
 
 def _match(found: duplicates.Match, most_chars: int | None = None) -> Match:
+    start, end = found.span
+    span = start, min(end, start + (most_chars or end))
     match: Match = {
         "id": found.drawer.id,
         "wing": found.drawer.wing,
         "room": found.drawer.room,
         "similarity": shown_similarity(found.similarity),
-        "content": found.text[:most_chars],
+        "content": text_of(found.drawer, span),
         "differs": found.differs,
     }
     if found.holds_it:
         match["contains"] = True
-    if len(match["content"]) < len(found.drawer.content):
-        match["truncated"] = True
-    return match
+    return marked(match, found.drawer, span)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict, TypeVar
 
 from mempalace.core.limits import PAGE_SIZE
+from mempalace.palace import made_tunnels
 from mempalace.palace.palace import Call
-from mempalace.tools.arguments import EXTRA, Count, Limit, Name, Wing
+from mempalace.store.tunnels import Tunnel as StoredTunnel
+from mempalace.tools.arguments import EXTRA, Count, Id, Limit, Name, Remark, Wing
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, Listing, tool
 
@@ -41,6 +43,29 @@ class GraphStats(TypedDict):
     top_tunnels: list[Place]
     truncated: NotRequired[bool]
     hint: NotRequired[str]
+
+
+class End(TypedDict):
+    wing: str
+    room: str
+
+
+class MadeTunnel(TypedDict):
+    id: str
+    source: End
+    target: End
+    label: str | None
+    created_at: str
+
+
+class TunnelCreated(MadeTunnel):
+    success: bool
+    changed: bool
+
+
+class TunnelDeleted(TypedDict):
+    success: bool
+    tunnel_id: str
 
 
 @tool(Effect.READS, core=True)
@@ -97,6 +122,42 @@ def graph_stats(call: Call) -> GraphStats:
     if len(tunnels) > _TOP_TUNNELS:
         stats |= {"truncated": True, "hint": "mempalace_find_tunnels lists every tunnel."}
     return stats
+
+
+@tool(Effect.ADDS)
+def create_tunnel(
+    call: Call, source_wing: Wing, source_room: Name, target_wing: Wing, target_room: Name, label: Remark | None = None
+) -> TunnelCreated:
+    """Join two rooms of different names, so that traverse goes from one to the other. Use when two topics belong
+    together."""
+    tunnel, changed = made_tunnels.create(call, (source_wing, source_room), (target_wing, target_room), label)
+    return {**_made(call, tunnel), "success": True, "changed": changed}
+
+
+@tool(Effect.READS)
+def list_tunnels(
+    call: Call, wing: Wing | None = None, limit: Limit = PAGE_SIZE, offset: Count = 0
+) -> Listing[MadeTunnel]:
+    """The tunnels that create_tunnel made. Use to find one's id."""
+    found = made_tunnels.listed(call, wing)
+    return _listing([_made(call, tunnel) for tunnel in found[offset : offset + limit]], len(found), offset)
+
+
+@tool(Effect.REMOVES)
+def delete_tunnel(call: Call, tunnel_id: Id) -> TunnelDeleted:
+    """Remove a tunnel that create_tunnel made. Use when it no longer holds; no drawer is touched."""
+    made_tunnels.delete(call, tunnel_id)
+    return {"success": True, "tunnel_id": tunnel_id}
+
+
+def _made(call: Call, tunnel: StoredTunnel) -> MadeTunnel:
+    return {
+        "id": tunnel.id,
+        "source": {"wing": tunnel.source_wing, "room": tunnel.source_room},
+        "target": {"wing": tunnel.target_wing, "room": tunnel.target_room},
+        "label": tunnel.label,
+        "created_at": call.clock.timestamp(tunnel.created),
+    }
 
 
 def _graph(call: Call) -> "RoomGraph":

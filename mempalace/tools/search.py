@@ -1,24 +1,26 @@
 """The search tool."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired
 
+from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError
 from mempalace.core.ranking import reasons
 from mempalace.palace import search as searching
 from mempalace.palace.facts.mentions import Mentioned, facts_named_in
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
-from mempalace.tools.arguments import EXTRA, Flag, Limit, Name, Query, Since, Tokens, Until, Wing, doc
+from mempalace.tools.arguments import EXTRA, Flag, Limit, Name, Query, Reveal, Since, Tokens, Until, Wing, doc
 from mempalace.tools.budget import Budget
 from mempalace.tools.drawers import shown_similarity
 from mempalace.tools.facts.shapes import Fact, shown_fact
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
+from mempalace.tools.texts import Marks, marked, text_of
 
 _SHORTEST_USEFUL_CHARS = 40
 
 
-class Hit(TypedDict):
+class Hit(Marks):
     drawer_id: str
     text: str
     wing: str
@@ -27,7 +29,7 @@ class Hit(TypedDict):
     similarity: float | None
     filed_at: str
     occurred_at: NotRequired[str]
-    truncated: NotRequired[bool]
+    lines: NotRequired[str]
     copies: NotRequired[int]
     why: NotRequired[str]
 
@@ -52,37 +54,37 @@ def search(
     until: Annotated[Until, EXTRA] = None,
     max_tokens: Annotated[Tokens | None, EXTRA, doc("Trim the answer to this many tokens")] = None,
     explain: Annotated[Flag, EXTRA, doc("Say why each hit matched")] = False,
+    reveal: Annotated[Reveal, EXTRA] = False,
 ) -> Found:
     """Find drawers and diary entries by meaning, keyword and exact identifier. Use before a decision, or when
     a symptom may have been seen before. Returns verbatim text, best first."""
+    query = mask(query).text
     try:
         named, without_facts = facts_named_in(call, query, until), None
     except PalaceError as error:
-        named, without_facts = Mentioned([], {}), f"Facts and aliases are left out. {error.message}"
+        named, without_facts = Mentioned([], {}, set()), f"Facts and aliases are left out. {error.message}"
     findings = searching.search(call, query, Filters(wing, room, since=since, until=until), limit, named.synonyms)
     dates = {name: date for name, date in (("since", since), ("until", until)) if date}
     found: Found = {
         "query": query,
         "filters": {"wing": wing, "room": room, **dates},
-        "results": [_hit(call, hit, query if explain else None) for hit in findings.hits],
+        "results": [_hit(call, hit, query if explain else None, reveal) for hit in findings.hits],
     }
     if named.statements and findings.suggestions is None:
         found["facts"] = [shown_fact(call, statement) for statement in named.statements]
-    if unmatched := [
-        each for each in findings.unmatched if not any(f" {each} " in f" {name} " for name in named.names)
-    ]:
+    if unmatched := [each for each in findings.unmatched if not named.knows(each)]:
         found["unmatched"] = unmatched
     if degraded := " ".join(filter(None, (findings.degraded, without_facts))):
         found["degraded"] = degraded
     remarked(found, suggestions=findings.suggestions)
-    return _trimmed(found, findings.hits, Budget(call, max_tokens)) if max_tokens else found
+    return _trimmed(found, findings.hits, Budget(call, max_tokens), reveal) if max_tokens else found
 
 
-def _hit(call: Call, found: searching.Hit, explained_query: str | None) -> Hit:
-    drawer = found.drawer
+def _hit(call: Call, found: searching.Hit, explained_query: str | None, reveal: bool) -> Hit:
+    drawer, span = found.drawer, searching.excerpt(found.spans, found.merit.passage)
     hit: Hit = {
         "drawer_id": drawer.id,
-        "text": searching.excerpt(drawer, found.spans, found.merit.passage),
+        "text": text_of(drawer, span, reveal),
         "wing": drawer.wing,
         "room": drawer.room,
         "source_file": drawer.source_file,
@@ -91,16 +93,16 @@ def _hit(call: Call, found: searching.Hit, explained_query: str | None) -> Hit:
     }
     if drawer.occurred_at:
         hit["occurred_at"] = drawer.occurred_at
-    if len(hit["text"]) < len(drawer.content):
-        hit["truncated"] = True
+    if drawer.lines:
+        hit["lines"] = drawer.lines
     if found.copies:
         hit["copies"] = found.copies
     if explained_query:
         hit["why"] = "; ".join(reasons(explained_query, found.merit))
-    return hit
+    return marked(hit, drawer, span, reveal)
 
 
-def _trimmed(whole: Found, hits: list[searching.Hit], budget: Budget) -> Found:
+def _trimmed(whole: Found, hits: list[searching.Hit], budget: Budget, reveal: bool) -> Found:
     """The best hits whole, then part of the next, then facts if there is room."""
     if budget.fits(whole):
         return whole
@@ -111,12 +113,14 @@ def _trimmed(whole: Found, hits: list[searching.Hit], budget: Budget) -> Found:
         drawer, spans, merit, _ = hits[len(kept)]
 
         def with_part(chars: int) -> list[Hit]:
-            text = searching.fragment(drawer, spans[merit.passage], whole["query"], chars)
+            text = text_of(drawer, searching.fragment(drawer, spans[merit.passage], whole["query"], chars), reveal)
             return [*kept, {**shown[len(kept)], "text": text, "truncated": True}]
 
         chars = budget.largest(len(shown[len(kept)]["text"]) - 1, lambda size: {**frame, "results": with_part(size)})
         kept = with_part(chars) if chars >= _SHORTEST_USEFUL_CHARS else kept
     frame["results"] = kept
-    if room_for := budget.largest(len(facts), lambda count: {**frame, "facts": facts[:count]}):
+    if room_for := budget.largest(
+        len(facts) if kept or not shown else 0, lambda count: {**frame, "facts": facts[:count]}
+    ):
         frame["facts"] = facts[:room_for]
     return frame

@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model, model_validator
 from pydantic_core import ErrorDetails
 
+from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import EXTRA
@@ -71,6 +72,8 @@ class Tool:
     effect: Effect
     is_core: bool
     """One of the 19 that are listed without a profile."""
+    is_listed: bool
+    """False for one that only serves a command of ours, and would cost an agent tokens for nothing."""
 
     @property
     def name(self) -> str:
@@ -113,28 +116,29 @@ class Tool:
 
     def _explained(self, error: ErrorDetails) -> PalaceError:
         name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
-        context = error.get("ctx", {})
+        context, given = error.get("ctx", {}), error["input"]
+        given = quote(mask(given[:4_000]).text) if isinstance(given, str) else mask(quote(given)).text
         if error["type"] == "missing":
             required = ", ".join(each.name for each in self.parameters if each.default is each.empty)
             return invalid(f"{name} is required.", f"{self.name} needs {required}.")
         if error["type"] == "refused":
-            message = f"{name} {quote(error['input'])} {context['problem']}."
+            message = f"{name} {given} {context['problem']}."
             return PalaceError(context["code"], message, context["hint"])
         if error["type"] == "too_long":
             message = f"{name} has {context['actual_length']:,} items, and the limit is {context['max_length']:,}."
             return PalaceError("too_large", message, "Send them in several calls.")
         problem = error["msg"].removeprefix("Input ").partition(" or instance of")[0]
-        return invalid(f"{name} {quote(error['input'])}: {problem}.", "Correct it, and call again.")
+        return invalid(f"{name} {given}: {problem}.", "Correct it, and call again.")
 
 
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(effect: Effect, core: bool = False) -> Callable[[Function], Function]:
+def tool(effect: Effect, core: bool = False, listed: bool = True) -> Callable[[Function], Function]:
     """Enters a function in the table. Its docstring is its description, and its module its family."""
 
     def enter(function: Function) -> Function:
-        declared = Tool(function, effect, core)
+        declared = Tool(function, effect, core, listed)
         TOOLS[declared.name] = declared
         return function
 

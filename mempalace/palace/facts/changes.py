@@ -26,6 +26,8 @@ class Change(NamedTuple):
     reopened: bool = False
     conflicts: Sequence[Statement] = ()
     superseded: Sequence[Statement] = ()
+    gaps: Sequence[tuple[Statement, Window]] = ()
+    """Each value beside which a correction has left a gap, and the window that would close it."""
 
 
 def add(ledger: Ledger, claim: Claim, asked: Window, evidence: Evidence) -> Change:
@@ -36,7 +38,11 @@ def add(ledger: Ledger, claim: Claim, asked: Window, evidence: Evidence) -> Chan
     stored, rivals = ledger.stored_and_rivals(told)
     known = [statement.window for statement in stored]
     window, superseded = asked, list[Statement]()
-    if (asked.start or asked.end) and not facts.remember_call(ledger.tx, told, "add", asked) and known:
+    is_replay = (asked.start or asked.end) and not facts.remember_call(ledger.tx, told, "add", asked)
+    if is_replay and not known and (mended := facts.corrected_from(ledger.tx, ledger.resolved(told))):
+        note = f"This add was corrected since ({mended.correction}), and stands so. mempalace_kg_correct changes it."
+        return Change(mended, False, [note])
+    if is_replay and known:
         outcome = Outcome(
             Effect.ALREADY_KNOWN, windows.standing(known, asked.begins if asked.start else asked.ends - 1)
         )
@@ -78,7 +84,7 @@ def supersede(
     told, stored = _stored(ledger, old)
     new = old._replace(object=new_object)
     if ledger.identity(successor := ledger.told(new)) == ledger.identity(told):
-        raise invalid(f"old_object and new_object are both {new_object}.", "To mend a date, use mempalace_kg_correct.")
+        raise invalid("old_object and new_object are the same.", "To mend a date, use mempalace_kg_correct.")
     when = at or ledger.clock.at(ledger.clock.now)
     outcome = windows.end([statement.window for statement in stored], when, ledger.clock)
     followers = ledger.stored(successor)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mempalace.core.accounts import Account
@@ -49,7 +50,7 @@ def correct(ledger: Ledger, statement: Statement, window: Window, new_object: st
         raise PalaceError("invalid_date", message, "Correct both dates in one call.")
     told = ledger.accounts_of([statement])
     if new_object is not None:
-        target = ledger.told(Claim(statement.subject, statement.predicate, new_object))
+        target = statement.triple._replace(object=ledger.entity(new_object, statement.predicate).id)
         if ledger.resolved(target) != statement.triple:
             fact_totals.doubt_use(ledger.tx, [statement.object_id])
             told = [_with_object(ledger, statement, account, target.object) for account in told]
@@ -62,12 +63,39 @@ def correct(ledger: Ledger, statement: Statement, window: Window, new_object: st
     if sum(window.overlaps(each.window) for each in ledger.stored(corrected.triple)) > 1:
         corrected = next(each for each in ledger.refile([corrected]) if each.window.overlaps(window))
         notes = [f"It overlaps a stored window, and together they stand {corrected.window}."]
+    gaps = _follow(ledger, statement, corrected.window, notes)
     conflicts = [rival for rival in ledger.rivals(corrected.triple) if clash(rival, corrected)]
-    return Change(corrected, True, notes, conflicts=conflicts)
+    return Change(corrected, True, notes, conflicts=conflicts, gaps=gaps)
+
+
+def retract(ledger: Ledger, statement: Statement, reason: str) -> Change:
+    ledger.retract(statement, reason)
+    notes: list[str] = []
+    return Change(statement, True, notes, gaps=_follow(ledger, statement, None, notes))
+
+
+def _follow(ledger: Ledger, was: Statement, now: Window | None, notes: list[str]) -> list[tuple[Statement, Window]]:
+    """The values that handed over to a corrected fact or took over from it. The setting moves them along."""
+    moves = []
+    for other in facts.of_subject(ledger.tx, was.subject_id, was.predicate_id, None):
+        if other.fact != was.fact and other.ends == was.begins:
+            end = now.start if now else was.window.end
+            moves += [(other, Window(other.window.start, end, firm=bool(end)))] if end or not now else []
+        elif other.fact != was.fact and other.begins == was.ends and now and now.end:
+            moves.append((other, replace(other.window, start=now.end)))
+    moves = [
+        (other, window) for other, window in moves if window.begins < window.ends and window.dates != other.window.dates
+    ]
+    if ledger.call.settings.on_conflict == "supersede" and ledger.rule(was.predicate_id).single:
+        moved = [ledger.move(other, window) for other, window in moves]
+        notes += [f"{Claim(*each.names)} now stands {each.window}." for each in moved]
+        ledger.refile(moved)
+        return []
+    return [(other, window) for other, window in moves if window.begins < other.begins or window.ends > other.ends]
 
 
 def merge(ledger: Ledger, canonical_name: str, alias_name: str, reason: str | None) -> Renaming:
-    canonical, alias = (ENTITIES.ensure(ledger.tx, name) for name in (canonical_name, alias_name))
+    canonical, alias = (ledger.entity(name) for name in (canonical_name, alias_name))
     above, own = aliases.chain(ledger.tx, canonical), aliases.chain(ledger.tx, alias)
     if alias in above[1:]:
         raise invalid(f"{canonical.name} is itself an alias of {alias.name}.", f"Unmerge {canonical.name} first.")

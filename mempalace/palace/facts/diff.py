@@ -49,14 +49,20 @@ def diff(view: View, selection: Selection, since: int, until: int) -> Diff:
     def triple(each: Statement) -> Hashable:
         return min(each.triple, each.triple.mirrored) if each.predicate_id in selection.either_way else each.triple
 
+    def at_one_instant(each: Statement) -> Hashable:
+        return each.triple[:2], each.ends if each.id in ended else each.begins
+
     returned = take_pairs(triple, lambda old, new: True)
     # Losing one peer and gaining another is two events, unless one took over from the other at that instant.
     changed = take_pairs(
         lambda each: each.triple[:2], lambda old, new: old.ends == new.begins or view.rule(old.predicate).single
     )
-    changed += take_pairs(
-        lambda each: (each.triple[:2], each.ends if each.id in ended else each.begins), lambda old, new: True
-    )
+    changed += take_pairs(at_one_instant, lambda old, new: True)
+    # A symmetric fact may be stored with the side that changed as its subject.
+    for statements in (ended, added, ended):
+        _turn(statements, selection)
+        changed += take_pairs(at_one_instant, lambda old, new: True)
+    _turn(added, selection)
     return Diff(
         list(added.values()),
         list(ended.values()),
@@ -64,6 +70,10 @@ def diff(view: View, selection: Selection, since: int, until: int) -> Diff:
         [each for each in begun if each.ends <= until],
         [(old, new) for old, new in returned if old.ends < new.begins],
     )
+
+
+def _turn(statements: dict[int, Statement], selection: Selection) -> None:
+    statements |= {key: each.mirrored for key, each in statements.items() if each.predicate_id in selection.either_way}
 
 
 def _bounded(view: View, selection: Selection) -> list[Statement]:

@@ -19,6 +19,8 @@ class Impact(NamedTuple):
     """Each with its distance, and the fact by which it depends."""
     neighbours: list[str]
     cut_off: list[str]
+    kept: list[str]
+    """The first few of the entity's neighbours that count as the rest of the network."""
     links: list[Statement]
 
 
@@ -65,7 +67,8 @@ class FactGraph:
         ]
         affected = {entity, *lost, *sideways}
         links = {fact.id: fact for _, _, fact in [*dependents, *self._links.subgraph(affected).edges(data="fact")]}
-        return Impact(dependents, self._sorted_names(sideways), self._sorted_names(lost), list(links.values()))
+        kept = self._sorted_names(set(self._links[entity]) - lost - {entity})[:3]
+        return Impact(dependents, self._sorted_names(sideways), self._sorted_names(lost), kept, list(links.values()))
 
     def _dependents(self, entity: int) -> list[tuple[str, int, Statement]]:
         """Attributes count here: what is located in a site depends on it."""

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from mempalace.core import accounts
 from mempalace.core.accounts import Account, Evidence
+from mempalace.core.credentials import is_secret_predicate, mask, mask_object, under
 from mempalace.core.names import predicate_key
 from mempalace.core.predicates import Rule
 from mempalace.core.windows import Window
@@ -21,7 +22,7 @@ from mempalace.palace.palace import Call
 from mempalace.store import aliases, fact_totals, facts, journal
 from mempalace.store.database import Transaction, get_meta, set_meta
 from mempalace.store.facts import Selection, Statement, Triple
-from mempalace.store.names import ENTITIES, PREDICATES, Named
+from mempalace.store.names import ENTITIES, PREDICATES, Named, ensure_entity
 
 _REMEMBERED_NAMES = 50_000
 _in_time = attrgetter("begins", "ends")
@@ -35,7 +36,7 @@ class Claim(NamedTuple):
     object: str
 
     def __str__(self) -> str:
-        return " → ".join(self)
+        return " → ".join((mask(self.subject).text, self.predicate, mask_object(self.predicate, self.object).text))
 
 
 def fact_id(number: int) -> str:
@@ -51,7 +52,7 @@ class Ledger:
         self._closed: Counter[int] = Counter()
         # An import names the same few things again and again.
         remembered = lru_cache(_REMEMBERED_NAMES)
-        self._entity = remembered(lambda name: ENTITIES.ensure(tx, name).id)
+        self.entity = remembered(self._entity)
         self._predicate_id = remembered(lambda name: PREDICATES.ensure(tx, name).id)
         self._predicate = remembered(lambda number: PREDICATES.by_id(tx, number))
         self._canonical = remembered(lambda number: aliases.chain(tx, ENTITIES.by_id(tx, number))[-1])
@@ -59,7 +60,9 @@ class Ledger:
 
     def told(self, claim: Claim) -> Triple:
         """The ids of the very names used, which are entered if they are new."""
-        return Triple(self._entity(claim.subject), self._predicate_id(claim.predicate), self._entity(claim.object))
+        target = self.entity(claim.object, claim.predicate) if is_secret_predicate(claim.predicate) else None
+        subject = self.entity(claim.subject)
+        return Triple(subject.id, self._predicate_id(claim.predicate), (target or self.entity(claim.object)).id)
 
     def resolved(self, told: Triple) -> Triple:
         return Triple(self._canonical(told.subject).id, told.predicate, self._canonical(told.object).id)
@@ -192,6 +195,9 @@ class Ledger:
     def _tally(self, statement: Statement, change: int) -> None:
         self._believed[statement.predicate_id] += change
         self._closed[statement.predicate_id] += change if statement.valid_to else 0
+
+    def _entity(self, name: str, predicate: str = "") -> Named:
+        return ensure_entity(self.tx, under(self.call.settings.secrets, mask_object(predicate, name), "The fact"))
 
     def _rule(self, predicate: int) -> Rule:
         return self.call.settings.rules.get(predicate_key(self._predicate(predicate).name), Rule())

@@ -1,14 +1,14 @@
 """The facts about the entities that a piece of text names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from mempalace.core.identifiers import find_identifiers
+from mempalace.core.identifiers import ADDRESS_BITS, find_identifiers
 from mempalace.core.keywords import STOP_WORDS, index_terms, query_terms
 from mempalace.core.names import entity_key
-from mempalace.core.periods import named_periods
+from mempalace.core.periods import Period, named_periods
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, facts
@@ -28,6 +28,14 @@ class Mentioned(NamedTuple):
     statements: list[Statement]
     names: dict[str, list[str]]
     """For each entity as the text writes it, every name that it has."""
+    identifiers: set[str]
+    """The keys of those in the names of the entities found."""
+
+    def knows(self, written: str) -> bool:
+        found = next(find_identifiers(written), None)
+        return bool(
+            found and any(key == found.key or key.startswith(found.inside_prefix or "\n") for key in self.identifiers)
+        )
 
     @property
     def synonyms(self) -> dict[str, list[str]]:
@@ -36,15 +44,18 @@ class Mentioned(NamedTuple):
 
 def facts_named_in(call: Call, text: str, as_of: str | None = None) -> Mentioned:
     """A few that hold at the close of `as_of`, else of a date in the text, else now. The most to the point first."""
-    periods = (period.moments[-1] for period in named_periods(text, call.clock, range(0)))
-    moment = call.clock.optional(as_of, "until") or next(periods, None)
+    year = int(call.clock.day_of(call.clock.now)[:4])
+    readings = next(named_periods(text, call.clock, range(year - 1, year + 1)), Period("", [])).moments
+    begun = [each for each in readings if each.first <= call.clock.now]
+    moment = call.clock.optional(as_of, "until") or next(reversed(begun or readings), None)
     with reading(call) as view:
         entities = dict(islice(_entities(view.tx, text), _MOST_ENTITIES))
         groups = {written: aliases.group(view.tx, entity) for written, entity in entities.items()}
+        holders = [] if len(entities) == _MOST_ENTITIES else list(_holders(view.tx, text, entities))
         instant = moment.last if moment else call.clock.now
         around = {
             statement.fact: statement
-            for entity in entities.values()
+            for entity in [*entities.values(), *holders][:_MOST_ENTITIES]
             for side in (Selection(subject=entity.id), Selection(object=entity.id))
             for statement in islice(facts.each(view.tx, side._replace(holding_at=instant)), _CONSIDERED)
         }
@@ -55,8 +66,10 @@ def facts_named_in(call: Call, text: str, as_of: str | None = None) -> Mentioned
         shared = wanted.intersection(index_terms(" , ".join(statement.names)))
         return len(shared), statement.subject_id in named, statement.begins
 
+    spelt = [*entities, *(entity.name for entity in holders)]
+    known = {found.key for name in spelt for found in find_identifiers(name)}
     names = {written: [entity.name for entity in group] for written, group in groups.items()}
-    return Mentioned(sorted(around.values(), key=merit, reverse=True)[:_MOST_FACTS], names)
+    return Mentioned(sorted(around.values(), key=merit, reverse=True)[:_MOST_FACTS], names, known)
 
 
 def _entities(tx: Transaction, text: str) -> Iterator[tuple[str, Named]]:
@@ -69,6 +82,17 @@ def _entities(tx: Transaction, text: str) -> Iterator[tuple[str, Named]]:
         if key in known and not taken.issuperset(words):
             taken.update(words)
             yield written, aliases.chain(tx, known[key])[-1]
+
+
+def _holders(tx: Transaction, text: str, named: Container[str]) -> Iterator[Named]:
+    """Entities whose names begin with an identifier of the text: `R7 Gi0/1` for R7, 10.9.9.1/30 for 10.9.9.0/24."""
+    for found in islice(find_identifiers(text), 2 * _MOST_ENTITIES):
+        if text[found.start : found.end] not in named:
+            inside = (
+                f"<{found.inside_prefix}" if found.kind in ADDRESS_BITS and found.inside_prefix else f"<{found.key}>"
+            )
+            for start in [f"{found.value} ", f"{found.value}:"] if found.kind == "name" else [inside]:
+                yield from (aliases.chain(tx, entity)[-1] for entity in ENTITIES.starting(tx, start, _CONSIDERED))
 
 
 def _phrases(text: str) -> Iterator[tuple[str, range]]:

@@ -14,7 +14,7 @@ from mempalace.palace.palace import Call
 from mempalace.store import facts
 from mempalace.store.database import Transaction
 from mempalace.store.facts import Selection, Statement
-from mempalace.store.names import ENTITIES, PREDICATES, NameTable
+from mempalace.store.names import ENTITIES, PREDICATES, NameTable, original_name
 
 NOBODY = -1
 
@@ -64,6 +64,13 @@ class View:
         if as_of is None or as_of.has_clock:
             return held, Page([], 0)
         return held, self.page(selection._replace(ending_within=(as_of.first, as_of.last)), limit, offset)
+
+    def revealed(self, page: Page, wanted: bool) -> Page:
+        def in_clear(each: Statement) -> Statement:
+            subject, target = (original_name(self.tx, entity) for entity in each.triple[::2])
+            return each._replace(subject=subject, object=target)
+
+        return Page(list(map(in_clear, page.statements)), page.total) if wanted else page
 
     def with_objects(self, selection: Selection, tests: Sequence[Test]) -> Selection:
         """Narrowed to the objects whose names pass every test."""

@@ -10,7 +10,7 @@ from mempalace.palace.facts.ledger import Claim, writing
 from mempalace.palace.facts.views import Page, reading
 from mempalace.palace.palace import Call
 from mempalace.store import fact_totals
-from mempalace.tools.arguments import EXTRA, Count, Date, Entity, Fraction, Id, Limit, Source, doc, lowered
+from mempalace.tools.arguments import EXTRA, Count, Date, Entity, Fraction, Id, Limit, Reveal, Source, doc, lowered
 from mempalace.tools.facts.shapes import Fact, FactAdded, KnownAt, Outcome, either, shown_add, shown_fact, shown_outcome
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
@@ -80,6 +80,7 @@ def kg_query(
     known_at: Annotated[KnownAt, EXTRA] = None,
     limit: Annotated[Limit, EXTRA] = PAGE_SIZE,
     offset: Annotated[Count, EXTRA] = 0,
+    reveal: Annotated[Reveal, EXTRA] = False,
 ) -> Facts:
     """The facts about a device, person or other entity. Use for "what was true on date X". Without as_of,
     past and future facts come too: check `current`."""
@@ -88,7 +89,7 @@ def kg_query(
         asked = view.entity(entity)
         side = {"outgoing": "subject", "incoming": "object", "both": "entity"}[direction]
         selection = view.selection(predicate=view.predicate(predicate))._replace(**{side: asked})  # type: ignore[arg-type]
-        held, ended = view.page_at(selection, moment, limit, offset)
+        held, ended = (view.revealed(page, reveal) for page in view.page_at(selection, moment, limit, offset))
 
     def seen_from_entity(page: Page) -> list[Fact]:
         outward = [each.subject_id == asked and direction != "incoming" for each in page.statements]
@@ -134,6 +135,7 @@ def kg_timeline(
     until: Annotated[Date | None, EXTRA, doc("Leave out what began after this date")] = None,
     predicate: Annotated[Entity | None, EXTRA] = None,
     known_at: Annotated[KnownAt, EXTRA] = None,
+    reveal: Annotated[Reveal, EXTRA] = False,
 ) -> Timeline:
     """Facts in order of time, oldest first. Use for the story of a device, or of the whole network."""
     first, last = call.clock.between(since, until)
@@ -141,6 +143,7 @@ def kg_timeline(
     with reading(call, known_at) as view:
         selection = view.selection(predicate=view.predicate(predicate))
         page = view.page(selection._replace(entity=view.entity(entity), touching=span), limit, offset)
+        page = view.revealed(page, reveal)
     result: Timeline = {
         "entity": entity or "all",
         "timeline": [shown_fact(call, statement) for statement in page.statements],

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 from pydantic import Field
 
 from mempalace.core.accounts import Evidence
+from mempalace.core.credentials import mask, mask_object, under
 from mempalace.core.errors import PalaceError, invalid, located
 from mempalace.core.limits import IMPORT_ROWS
 from mempalace.core.windows import Window
@@ -109,6 +110,8 @@ def kg_import(
         for number, r in enumerate(facts)
     ]
     if upload and more:
+        if call.settings.secrets != "mask":  # not even a waiting part may hold one
+            rows = [_without_secrets(call, row) for row in rows]
         with call.palace.facts.write() as tx:
             staging.stage(tx, upload, part, rows, call.clock.now)
         return {"success": True, "changed": False, "rows": len(rows), "note": "Kept until the last part comes."}
@@ -143,6 +146,13 @@ def _apply(ledger: Ledger, asked: Operation) -> changes.Change:
     if asked.valid_from or evidence != Evidence():
         raise invalid("An end takes no valid_from, confidence or source.", "Leave them out.")
     return changes.end(ledger, claim, end or ledger.clock.at(ledger.clock.now))
+
+
+def _without_secrets(call: Call, row: imports.Row) -> imports.Row:
+    with located(row.place):
+        masked = mask(row.subject), mask_object(row.predicate, row.object)
+        subject, target = (under(call.settings.secrets, each, "The fact").text for each in masked)
+    return row._replace(subject=subject, object=target)
 
 
 def _earlier_parts(ledger: Ledger, upload: str | None, count: int) -> Iterable[imports.Row]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypedDict
 from pydantic import BeforeValidator, Field
 
 from mempalace.core import bounds
+from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.predicates import TYPE_PREDICATE
 from mempalace.palace.facts.diff import Pair, diff
@@ -16,7 +17,7 @@ from mempalace.palace.facts.views import NOBODY, View, reading
 from mempalace.palace.palace import Call
 from mempalace.store import fact_totals, facts
 from mempalace.store.names import PREDICATES
-from mempalace.tools.arguments import Count, Date, Entity, Flag, Limit, Words, doc, refusal
+from mempalace.tools.arguments import Count, Date, Entity, Flag, Limit, Reveal, Words, doc, refusal
 from mempalace.tools.facts.shapes import AsOf, Fact, KnownAt, instant_of, shown_fact
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
@@ -83,6 +84,7 @@ class Impact(Remarks):
     dependents: list[Dependent]
     neighbours: list[str]
     cut_off: list[str]
+    cut_off_from: NotRequired[list[str]]
     facts: NotRequired[list[Fact]]
 
 
@@ -116,13 +118,20 @@ def kg_snapshot(
     known_at: KnownAt = None,
     limit: Limit = 100,
     offset: Count = 0,
+    reveal: Reveal = False,
 ) -> Snapshot:
     """The whole network on a date. Use for "which devices ran anything below 17.12 on 1 March"."""
     moment = call.clock.parse(as_of or "now", "as_of")
     tests = [read(given) for read, given in ((bounds.within, within), (bounds.version_in, version)) if given]
     with reading(call, known_at) as view:
         selection = view.selection(view.entity(subject), view.predicate(predicate), view.entity(object))
-        held, ended = view.page_at(view.with_objects(selection, tests), moment, limit, offset, by_subject=True)
+        if version and not predicate:  # or else a rack's number would pass for one
+            tallies = fact_totals.per_predicate(view.tx, view.known_at)
+            if not (versioned := [each.id for each in tallies if bounds.names_a_version(each.name)]) and tallies:
+                raise invalid("No predicate's name says that it holds versions.", "Name it as predicate.")
+            selection = selection._replace(predicates=versioned, either_way=())
+        pages = view.page_at(view.with_objects(selection, tests), moment, limit, offset, by_subject=True)
+        held, ended = (view.revealed(page, reveal) for page in pages)
     shown = [shown_fact(call, each) for each in held.statements]
     result: Snapshot = {"as_of": moment.text, "facts": shown, "count": len(shown), "total": held.total}
     if ended.statements:
@@ -199,7 +208,10 @@ def kg_impact(
     with reading(call, known_at) as view:
         graph = _graph(view, instant_of(call, as_of), predicates)
         asked, anchor = view.entity(entity) or NOBODY, view.entity(root)
-        found = graph.impact(NOBODY if anchor == NOBODY else asked, anchor)
+        if anchor == NOBODY:
+            message = f"root {quote(root)} is not an entity of this palace."
+            raise PalaceError("not_found", message, "Take one of the suggestions.", suggestions=view.suggestions)
+        found = graph.impact(asked, anchor)
     page = slice(offset, offset + limit)
     result: Impact = {
         "entity": entity,
@@ -209,6 +221,8 @@ def kg_impact(
         "neighbours": found.neighbours[page],
         "cut_off": found.cut_off[page],
     }
+    if found.cut_off:
+        result["cut_off_from"] = found.kept
     if with_facts:
         result["facts"] = [shown_fact(call, each) for each in found.links[page]]
     return remarked(result, _longest(found if with_facts else found[:-1]), offset + limit, view.suggestions)

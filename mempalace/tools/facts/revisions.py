@@ -15,12 +15,12 @@ from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases
 from mempalace.store.facts import Statement
-from mempalace.tools.arguments import Count, Date, Entity, Flag, Id, Limit, Source, doc, lowered
+from mempalace.tools.arguments import Count, Date, Entity, Flag, Id, Limit, Remark, Source, doc, lowered
 from mempalace.tools.facts.shapes import Conflict, Fact, FactAdded, KnownAt, shown_add, shown_conflict, shown_fact
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
-Reason = Annotated[Entity | None, doc("Why; it is kept in the history")]
+Reason = Annotated[Remark | None, doc("Why; it is kept in the history")]
 
 _NO_DATE = ("open", "unknown", "none", "never")
 _MOST_CONFLICTS = 10
@@ -111,8 +111,7 @@ def kg_correct(
         if retract and last.retraction:
             change = changes.Change(last, False, ["It was retracted already."])
         elif retract:
-            ledger.retract(corrections.believed(ledger.tx, fact_id), reason)
-            change = changes.Change(last, True, [])
+            change = corrections.retract(ledger, corrections.believed(ledger.tx, fact_id), reason)
         else:
             window = corrections.believed(ledger.tx, fact_id).window
             start, end = (

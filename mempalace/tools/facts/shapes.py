@@ -2,12 +2,15 @@
 
 from typing import Annotated, NotRequired, TypedDict
 
+from mempalace.core.credentials import MASK
 from mempalace.core.errors import invalid, quote
+from mempalace.core.windows import Window
 from mempalace.palace.facts.changes import Change
 from mempalace.palace.facts.ledger import Claim, fact_id
 from mempalace.palace.palace import Call
 from mempalace.store.facts import Statement
 from mempalace.tools.arguments import Date, doc
+from mempalace.tools.texts import Warned, warned
 
 AsOf = Annotated[Date | None, doc("At the close of this date; default now")]
 KnownAt = Annotated[Date | None, doc("Answer from what had been recorded by then")]
@@ -28,6 +31,7 @@ class Fact(TypedDict):
     source_file: NotRequired[str]
     source_drawer_id: NotRequired[str]
     correction: NotRequired[str]
+    masked: NotRequired[bool]
 
 
 class ToolCall(TypedDict):
@@ -39,13 +43,14 @@ class Conflict(Fact):
     resolve: ToolCall
 
 
-class Outcome(TypedDict):
+class Outcome(Warned):
     success: bool
     fact: str
     changed: bool
     current: bool
     reopened: NotRequired[bool]
     conflicts: NotRequired[list[Conflict]]
+    gaps: NotRequired[list[Conflict]]
     superseded: NotRequired[list[Fact]]
     note: NotRequired[str]
 
@@ -77,6 +82,8 @@ def shown_fact(call: Call, statement: Statement) -> Fact:
         fact["source_drawer_id"] = statement.source_drawer_id
     if statement.correction:
         fact["correction"] = statement.correction
+    if _is_masked(statement):
+        fact["masked"] = True
     return fact
 
 
@@ -93,12 +100,16 @@ def shown_outcome(call: Call, change: Change) -> Outcome:
         outcome["conflicts"] = [
             shown_conflict(call, change.statement, each) for each in change.conflicts[-_MOST_CONFLICTS:]
         ]
+    if change.gaps:
+        outcome["gaps"] = [
+            {**shown_fact(call, each), "resolve": _closing(each, window)} for each, window in change.gaps
+        ]
     if change.superseded:
         outcome["superseded"] = [shown_fact(call, each) for each in change.superseded]
     unshown = len(change.conflicts) - _MOST_CONFLICTS
     if notes := change.notes + [f"It conflicts with {unshown} more; see mempalace_kg_timeline."] * (unshown > 0):
         outcome["note"] = " ".join(notes)
-    return outcome
+    return warned(call, outcome, _is_masked(change.statement))
 
 
 def shown_add(call: Call, change: Change) -> FactAdded:
@@ -122,15 +133,31 @@ def either(**synonyms: str | None) -> str | None:
     return next(iter(given.values()), None)
 
 
+def _closing(statement: Statement, window: Window) -> ToolCall:
+    start, end = window.dates
+    date = {"valid_to": end or "open"} if start == statement.valid_from else {"valid_from": start}
+    return {"tool": "mempalace_kg_correct", "arguments": {"fact_id": fact_id(statement.fact), **date}}
+
+
+def _is_masked(statement: Statement) -> bool:
+    return MASK in statement.object or MASK in statement.subject
+
+
 def _resolution(call: Call, new: Statement, rival: Statement) -> ToolCall:
     """The earlier value ends where the later begins. An undated one is taken for news."""
     is_news = new.valid_from is None and new.valid_to is None and rival.window.holds(call.clock.now)
-    if is_news and new.subject_id == rival.subject_id:
+    is_nameable = not (_is_masked(new) or _is_masked(rival))
+    if is_news and is_nameable and new.subject_id == rival.subject_id:
         handover = {"subject": new.subject, "predicate": new.predicate, "old_object": rival.object}
         return {"tool": "mempalace_kg_supersede", "arguments": {**handover, "new_object": new.object}}
     if new.begins == rival.begins:
         return {"tool": "mempalace_kg_correct", "arguments": {"fact_id": fact_id(rival.fact), "retract": True}}
     earlier, later = sorted((new, rival), key=lambda each: each.begins)
+    if not is_nameable:
+        return {
+            "tool": "mempalace_kg_correct",
+            "arguments": {"fact_id": fact_id(earlier.fact), "valid_to": later.valid_from},
+        }
     return {
         "tool": "mempalace_kg_invalidate",
         "arguments": {**Claim(*earlier.names)._asdict(), "ended": later.valid_from},

@@ -1,0 +1,137 @@
+"""Deletes, replaces and moves drawers, and renames wings and rooms."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from mempalace.core.errors import PalaceError, quote
+from mempalace.palace import filing
+from mempalace.palace.filing import NewDrawer
+from mempalace.palace.palace import Call
+from mempalace.store import drawers, embeddings, journal, keywords, provenance, tunnels
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.names import ROOMS, WINGS, Named, NameTable
+
+
+class Renamed(NamedTuple):
+    drawers: int
+    merged: bool
+    changed: bool
+
+
+def deletion_marks(drawer_id: str, source_file: str | None, text_hash: str) -> list[str]:
+    """By its id for an import, and by its text for a file that is mined again."""
+    return [f"deleted:{drawer_id}", f"deleted:{filing.text_hash(f'{source_file}:{text_hash}')}"][
+        : 2 if source_file else 1
+    ]
+
+
+def no_such_drawer(drawer_id: str) -> PalaceError:
+    hint = "Take the id from a search result. It may have been deleted already."
+    return PalaceError("not_found", f"drawer_id {quote(drawer_id)} is not in the palace.", hint)
+
+
+def existing(tx: Transaction, drawer_id: str) -> Drawer:
+    if drawer := drawers.by_id(tx, drawer_id):
+        return drawer
+    raise no_such_drawer(drawer_id)
+
+
+def delete_drawer(call: Call, drawer_id: str) -> None:
+    with call.palace.drawers.write() as tx:
+        found = drawers.by_id(tx, drawer_id) or next(
+            (v.drawer for v in provenance.versions(tx, drawer_id=drawer_id)), None
+        )
+        if found is None:
+            raise no_such_drawer(drawer_id)
+        _delete(tx, call, found)
+    call.palace.meaning.wake()
+
+
+def delete_source(call: Call, source_file: str) -> int:
+    with call.palace.drawers.write() as tx:
+        ids = drawers.ids_in(tx, Scope(source_file=source_file))
+        for drawer_id in ids:
+            _delete(tx, call, existing(tx, drawer_id))
+        for version in list(provenance.versions(tx, source_file=source_file)):
+            _delete(tx, call, version.drawer)
+    call.palace.meaning.wake()
+    return len(ids)
+
+
+def retire(tx: Transaction, call: Call, drawer: Drawer) -> None:
+    """Takes it out of every count and search, and keeps it as an earlier version."""
+    provenance.keep_version(tx, drawer, journal.next_instant(tx, call.clock.now))
+    _remove(tx, drawer)
+
+
+def update(call: Call, drawer_id: str, changes: Mapping[str, Any]) -> tuple[Drawer, bool]:
+    """`changes` are fields of a `NewDrawer`. The id stays, and a replaced text is kept as an earlier version."""
+    with call.palace.drawers.write() as tx:
+        old = existing(tx, drawer_id)
+        masked = filing.guarded(call, changes["content"], old.kind) if "content" in changes else old.masked
+        text, occurred = filing.prepared(masked, old.kind), call.clock.optional(old.occurred_at, "occurred_at")
+        as_it_is = NewDrawer(
+            old.wing, old.room, "", old.added_by, old.source_file, occurred, old.kind, old.topic, old.lines
+        )
+        new = filing.drafted(tx, call, replace(as_it_is, **changes), text, old.filed)._replace(id=old.id, seq=old.seq)
+        if new == old:
+            return old, False
+        if new.text_hash == old.text_hash:
+            embeddings.refile(tx, Scope(seq=old.seq), new.wing_id)
+            drawers.update(tx, old, new)
+        else:
+            retire(tx, call, old)
+            new = filing.store(tx, new, text)
+        filing.record(tx, call, "update_drawer", new)
+    call.palace.meaning.wake()
+    return new, True
+
+
+def rename(call: Call, wing: str | None, room: str | None, new_name: str) -> Renamed:
+    """Renames the room if one is named, in that wing or everywhere; else the wing. Onto a name in use, it merges."""
+    with call.palace.drawers.write() as tx:
+        in_wing, in_room = _in_use(tx, WINGS, "wing", wing), _in_use(tx, ROOMS, "room", room)
+        table, old = (ROOMS, in_room) if in_room else (WINGS, in_wing)
+        scope = Scope(in_wing.id if in_wing else None, in_room.id if in_room else None)
+        if not (count := drawers.count(tx, scope)):
+            raise PalaceError("not_found", f"The wing {wing} has no room {quote(room)}.", "See mempalace_list_rooms.")
+        is_taken, new = table.find_in_use(tx, new_name) is not None, table.ensure(tx, new_name)
+        if old == (new.id, new_name):
+            return Renamed(count, False, False)
+        if old == new or not is_taken:
+            table.respell(tx, new.id, new_name)
+        place = (None, new.id) if in_room else (new.id, None)
+        merged = old != new and drawers.count(tx, Scope(place[0] or scope.wing, place[1])) > 0
+        embeddings.refile(tx, scope, place[0])
+        drawers.move(tx, scope, *place)
+        tunnels.move(tx, scope.wing, scope.room, *place)
+        if in_wing and not in_room:
+            provenance.move_wing(tx, in_wing.id, new.id)
+        journal.record(tx, call.clock.now, call.actor, "rename", {"wing": wing, "room": room, "to": new_name})
+    call.palace.meaning.wake()
+    return Renamed(count, merged, True)
+
+
+def _in_use(tx: Transaction, table: NameTable, argument: str, name: str | None) -> Named | None:
+    if name is None or (found := table.find_in_use(tx, name)):
+        return found if name else None
+    message = f"{argument} {quote(name)} is not in the palace."
+    raise PalaceError("not_found", message, "Take one of the suggestions.", suggestions=table.near(tx, name))
+
+
+def _delete(tx: Transaction, call: Call, drawer: Drawer) -> None:
+    if live := drawers.by_id(tx, drawer.id):
+        _remove(tx, live)
+    provenance.drop_versions(tx, drawer_id=drawer.id)
+    for key in deletion_marks(drawer.id, drawer.source_file, drawer.text_hash):
+        provenance.mark(tx, key)
+    filing.record(tx, call, "delete_drawer", drawer)
+
+
+def _remove(tx: Transaction, drawer: Drawer) -> None:
+    drawers.delete(tx, drawer)
+    keywords.delete(tx, drawer.seq)
+    embeddings.delete(tx, drawer.seq, drawer.wing_id)
+    provenance.forget_piece(tx, drawer.id)

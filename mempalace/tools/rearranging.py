@@ -1,0 +1,123 @@
+"""Tools that move drawers, rename their places, and delete by source."""
+
+from typing import Annotated, NotRequired, TypedDict
+
+from mempalace.core.errors import invalid
+from mempalace.core.names import near_names
+from mempalace.palace import rearranging
+from mempalace.palace.palace import Call
+from mempalace.store import drawers, provenance
+from mempalace.store.drawers import Scope
+from mempalace.tools.arguments import Content, Date, Flag, Id, Name, Source, Wing, doc
+from mempalace.tools.paging import Remarks, remarked
+from mempalace.tools.table import Effect, tool
+from mempalace.tools.texts import Warned, warned
+
+_SAMPLE = 5
+
+
+class Updated(Warned):
+    success: bool
+    changed: bool
+    drawer_id: str
+    wing: str
+    room: str
+
+
+class DeletedSource(Remarks):
+    success: bool
+    changed: bool
+    dry_run: bool
+    source_file: str
+    count: int
+    earlier_versions: int
+    sample: list[str]
+    note: NotRequired[str]
+
+
+class Renamed(TypedDict):
+    success: bool
+    changed: bool
+    drawers: int
+    merged: bool
+
+
+@tool(Effect.REVISES)
+def update_drawer(
+    call: Call,
+    drawer_id: Id,
+    wing: Wing | None = None,
+    room: Name | None = None,
+    source_file: Source | None = None,
+    occurred_at: Date | None = None,
+    added_by: Name | None = None,
+    topic: Annotated[Name | None, doc("Of a diary entry")] = None,
+    content: Annotated[Content | None, doc("The old text is kept as an earlier version")] = None,
+) -> Updated:
+    """Move a drawer or change its details; its id stays. Use when it was filed in the wrong place."""
+    given = {
+        "wing": wing,
+        "room": room,
+        "source_file": source_file,
+        "added_by": added_by,
+        "topic": topic,
+        "content": content,
+    }
+    changes = {
+        name: v for name, v in {**given, "occurred": call.clock.optional(occurred_at, "occurred_at")}.items() if v
+    }
+    if not changes:
+        raise invalid("Nothing to change was given.", "Give wing, room or another detail.")
+    drawer, changed = rearranging.update(call, drawer_id, changes)
+    updated: Updated = {
+        "success": True,
+        "changed": changed,
+        "drawer_id": drawer.id,
+        "wing": drawer.wing,
+        "room": drawer.room,
+    }
+    return warned(call, updated, content is not None and drawer.secrets is not None)
+
+
+@tool(Effect.REMOVES)
+def delete_by_source(
+    call: Call,
+    source_file: Annotated[Source, doc("Exactly as filed")],
+    confirm: Annotated[Flag, doc("Really delete")] = False,
+    dry_run: Annotated[Flag | None, doc("false is the same as confirm")] = None,
+) -> DeletedSource:
+    """Delete every drawer of one source, with its earlier versions. Use for a file that should not have been
+    filed. Only counts unless confirmed."""
+    if confirm and dry_run:
+        raise invalid("confirm and dry_run are both true.", "Give one of them.")
+    with call.palace.drawers.read() as tx:
+        ids = drawers.ids_in(tx, Scope(source_file=source_file))
+        earlier = sum(1 for _ in provenance.versions(tx, source_file=source_file))
+        near = None if ids or earlier else near_names(source_file, drawers.sources(tx))
+    is_dry = not (confirm or dry_run is False)
+    result: DeletedSource = {
+        "success": True,
+        "changed": not is_dry and near is None,
+        "dry_run": is_dry,
+        "source_file": source_file,
+        "count": len(ids) if is_dry else rearranging.delete_source(call, source_file),
+        "earlier_versions": earlier,
+        "sample": ids[:_SAMPLE],
+    }
+    if is_dry:
+        result["note"] = "Nothing was deleted. Call again with confirm: true."
+    return remarked(result, suggestions=near)
+
+
+@tool(Effect.REMOVES)
+def rename(
+    call: Call,
+    to: Annotated[Wing, doc("The new name; onto one in use, they merge")],
+    wing: Wing | None = None,
+    room: Annotated[Name | None, doc("Rename this room, in that wing or in all")] = None,
+) -> Renamed:
+    """Rename or merge a wing or a room. Use when one topic has grown two names. Ids stay."""
+    if not wing and not room:
+        raise invalid("wing or room is required.", "Name what is to be renamed.")
+    done = rearranging.rename(call, wing, room, to)
+    return {"success": True, "changed": done.changed, "drawers": done.drawers, "merged": done.merged}

@@ -1,0 +1,181 @@
+"""Every secret here is made up."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mempalace.core.credentials import MASK, mask, reveal
+from tests.callers import bytes_under, refused
+
+SECRET = "Zq7vexil9Tw"
+CONFIG = f"hostname edge-r1\nsnmp-server community {SECRET} RO\nntp server 192.0.2.1\n"
+
+# The secret of each line is between « and ».
+LINES = """
+enable secret 5 «$1$mERr$hx5rVt7rPNoS4wqbXKX7m0»
+enable secret «plainword»
+enable password level 15 7 «0822455D0A16»
+username admin privilege 15 password 0 «cisco»
+username ops role network-admin secret sha512 «$6$abcdefgh$ijklmnop/qrs.tuv»
+ password «letmein»
+ password 7 «045802150C2E»
+ neighbor 10.1.1.1 password «peerword»
+snmp-server community «public» RO 10
+snmp-server host 10.1.1.1 version 2c «trapword» udp-port 162
+snmp-server user u g v3 auth sha «authword» priv aes 128 «privword»
+Community name: «private»
+tacacs-server host 10.1.1.1 key 7 «02050D480809»
+radius-server key «radword»
+ key 7 «13061E010803»
+ key «tacword»
+crypto isakmp key «vpnword» address 192.0.2.1
+ pre-shared-key address 192.0.2.1 key «vpnword»
+ pre-shared-key local «vpnword»
+ ikev1 pre-shared-key «vpnword»
+ ip ospf message-digest-key 1 md5 7 «0822455D0A16»
+ ip ospf authentication-key «ospfword»
+  key-string «chainword»
+ntp authentication-key 1 md5 «ntpword» 7
+ standby 1 authentication «hsrpword»
+set system root-authentication encrypted-password "«$6$salt$abcdefghijk»"
+set system tacplus-server 10.1.1.1 secret "«$9$abcDEF-ghi.jkl»"
+set security ike policy p pre-shared-key ascii-text «vpnword»
+set snmp community «snmpword» authorization read-only
+    authentication-key "«$9$abcDEFghi»"; ## SECRET-DATA
+    community «snmpword» {⏎        authorization read-only;
+        set psksecret ENC «AbCd1234+/xyz==»
+        set password ENC «SH2abcdefgh=»
+config system snmp community⏎    edit 1⏎        set name "«snmpword»"
+set mgt-config users admin phash «fnRL/G5lXVMug»
+set network ike gateway g authentication pre-shared-key key «-AQ==abcdefghijklmnop=»
+<secret>«-AQ==abcdefghijklmnop=»</secret>
+-----BEGIN RSA PRIVATE KEY-----⏎«MIIEowIBAAKCAQEAx1y2z3⏎abcdEFGH+/==»⏎-----END RSA PRIVATE KEY-----
+copy run scp://backup:«p@ssw0rd»@10.1.1.1/r1.cfg
+curl -H "Authorization: Token «0123456789abcdef0123»" netbox
+export NETBOX_TOKEN=«0123456789abcdef0123»
+{"password": "«hunter»"}
+The enable password for the lab is «Tr0ub4dor», as before.
+We changed the SNMP community to «n0t-Public!».
+I ran snmp-server community «plainword» RW on it
+pushed with «ghp_PAD» and «AKIAPAD»
+""".replace("ghp_PAD", "ghp_" + "a1" * 18).replace("AKIAPAD", "AKIA" + "A1" * 8)
+
+HARMLESS = """
+service password-encryption
+no enable password
+ set community 65001:100 additive
+ neighbor 10.1.1.1 send-community both
+ip community-list standard CUSTOMERS permit 65001:1
+set policy-options community CUSTOMERS members 65001:1
+key chain OSPF-KEYS
+ key 1
+crypto key generate rsa modulus 2048
+ standby 1 authentication md5 key-chain HSRP
+snmp-server host 10.1.1.1 version 3 priv monitor
+password: {{ vault_password }}
+enable secret 5 <removed>
+The password was changed on 2026-03-15, and the secret is stored in the vault.
+We rotate the SNMP community string every quarter; the API token expires in 90 days.
+Password policy requires 12 characters. The TACACS key on edge-r1 was wrong.
+See https://wiki.example.net:8443/keys and mail ops@example.net
+It cost $5, or $9.50 with the key.
+"""
+
+
+@pytest.mark.parametrize("marked", LINES.strip("\n").split("\n"))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["LF", "CRLF"])
+def test_credentials_are_found(marked, line_end):
+    pieces = f"!\n{marked}\n!".replace("⏎", "\n").replace("\n", line_end).replace("»", "«").split("«")
+    masked = mask("".join(pieces))
+    assert masked.text == MASK.join(pieces[::2])
+    assert mask(masked.text).secrets is None
+
+
+@pytest.mark.parametrize("line", HARMLESS.strip("\n").split("\n"))
+def test_talk_of_credentials_is_left_alone(line):
+    assert mask(line).secrets is None
+
+
+@given(
+    st.lists(st.sampled_from(LINES.replace("«", "").replace("»", "").split(" ")) | st.just("\n"), max_size=40),
+    st.booleans(),
+)
+def test_masking_can_always_be_undone(words, is_aaak):
+    assert reveal(mask(" ".join(words), is_aaak)) == " ".join(words)
+
+
+def test_by_default_a_secret_is_kept_shown_only_on_request_and_never_indexed(palace):
+    added = palace.add_drawer("net", "configs", CONFIG)
+    assert added["masked"] is True and "credential" in added["warning"]
+    palace.diary_write("netops", f"R1|snmp-server.community.{SECRET}.RO|★")
+    fact = palace.kg_add("edge-r1", "snmp_community", SECRET)
+    results = [
+        added,
+        fact,
+        palace.search(f"edge-r1 snmp-server community {SECRET}", explain=True),
+        palace.get_drawer(added["drawer_id"]),
+        palace.list_drawers(),
+        palace.check_duplicate(CONFIG),
+        palace.add_drawer("net", "other", CONFIG + "!"),
+        palace.diary_read("netops"),
+        palace.kg_query("edge-r1"),
+        palace.kg_add("edge-r1", "note", f"ran snmp-server community {SECRET} RO"),
+    ]
+    assert all("'masked': True" in str(result) for result in results)
+    results += [palace.kg_schema(), palace.kg_match([["?a", "?b", "?c"]]), palace.kg_history(fact["triple_id"])]
+    assert SECRET not in str(results)
+
+    assert palace.get_drawer(added["drawer_id"], reveal=True)["content"] == CONFIG
+    assert CONFIG in palace.texts("edge-r1 ntp", reveal=True)
+    assert SECRET in palace.diary_read("netops", reveal=True)["entries"][0]["content"]
+    assert palace.kg_query("edge-r1", reveal=True)["facts"][0]["object"] == SECRET
+    assert palace.kg_invalidate("edge-r1", "snmp_community", SECRET)["current"] is False
+    palace.settle()
+    with palace.stores.drawers.read() as tx:
+        assert SECRET.lower() not in str(tx.execute("SELECT terms FROM keywords").fetchall())
+    assert b"edge-r1" in bytes_under(palace.folder / "vectors")
+    assert SECRET.encode() not in bytes_under(palace.folder / "vectors")
+
+
+def test_texts_that_differ_only_in_a_secret_are_not_the_same(palace):
+    other = CONFIG.replace(SECRET, "Other9word")
+    assert palace.file(CONFIG) == palace.file(CONFIG)
+    assert palace.check_duplicate(CONFIG)["is_duplicate"] is True
+    assert palace.check_duplicate(other)["matches"][0]["differs"] == ["credentials"]
+    assert palace.file(other) != palace.file(CONFIG)
+    assert [palace.kg_add("r1", "password", word)["changed"] for word in ("abc", "ABC", "abc")] == [True, True, False]
+
+
+def test_redact_never_stores_one(palace):
+    palace.configure("secrets: redact")
+    (drawer_id,) = palace.file(CONFIG)
+    palace.kg_add("r1", "tacacs_key", SECRET)
+    palace.kg_import([{"subject": "r1", "predicate": "password", "object": SECRET}], upload="u", more=True)
+    assert palace.get_drawer(drawer_id, reveal=True)["content"] == CONFIG.replace(SECRET, MASK)
+    other = CONFIG.replace(SECRET, "Other9word")
+    assert all(
+        "not compared" in reply["note"]
+        for reply in (palace.add_drawer("net", "notes", other), palace.check_duplicate(other))
+    )
+    palace.settle()
+    assert SECRET.encode() not in bytes_under(palace.folder)
+
+
+def test_refuse_rejects_the_write(palace):
+    palace.configure("secrets: refuse")
+    for write in (
+        lambda: palace.file(CONFIG),
+        lambda: palace.diary_write("a", CONFIG),
+        lambda: palace.kg_add("a", "psk", SECRET),
+    ):
+        with refused("secret_refused", "credential") as caught:
+            write()
+        assert SECRET not in caught.value.message
+    assert palace.status()["total_drawers"] == palace.kg_stats()["entities"] == 0
+
+
+def test_an_error_does_not_repeat_a_secret(palace):
+    for call in (lambda: palace.file(CONFIG + "\0"), lambda: palace.kg_invalidate("r1", "password", SECRET)):
+        with pytest.raises(Exception, match=r"\*{8}") as caught:
+            call()
+        assert SECRET not in str(caught.value.as_result())
