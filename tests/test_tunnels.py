@@ -51,3 +51,14 @@ def test_the_graph_follows_writes(sites):
     assert [tunnel["room"] for tunnel in sites.find_tunnels("campus", "cloud")] == ["billing"]
     sites.delete_drawer(added)
     assert sites.find_tunnels("campus", "cloud") == []
+
+
+def test_a_made_tunnel_joins_rooms_of_different_names(sites):
+    made = sites.create_tunnel("campus", "ospf", "cloud", "billing", "costs")
+    assert sites.create_tunnel("Cloud", "billing", "campus", "ospf")["changed"] is False
+    assert {step["room"]: step["connected_via"] for step in sites.traverse("ospf", 1)}["billing"] == ["tunnel: costs"]
+    assert [len(sites.list_tunnels(wing)) for wing in ("cloud", "wan")] == [1, 0]
+    with refused("not_found", "evpn"):
+        sites.create_tunnel("campus", "evpn", "cloud", "billing")
+    sites.delete_tunnel(made["id"])
+    assert len(sites.traverse("ospf", 1)) == 2

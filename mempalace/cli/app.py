@@ -20,6 +20,7 @@ Palace = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", callback=output.use_json, help="Print JSON, errors included.")]
 Wing = Annotated[str | None, typer.Option(help="Only this wing.")]
 Room = Annotated[str | None, typer.Option(help="Only this room.")]
+Reveal = Annotated[bool, typer.Option("--reveal", help="Show credentials in clear.")]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="From the start of this date.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to the close of this date.")]
 

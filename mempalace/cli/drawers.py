@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import aaak
-from mempalace.cli.app import AsJson, Palace, Room, Since, Until, Wing, app, run
+from mempalace.cli.app import AsJson, Palace, Reveal, Room, Since, Until, Wing, app, run
 from mempalace.cli.fact_formats import show_facts
 from mempalace.cli.output import say, table
 from mempalace.core.errors import invalid
@@ -67,11 +67,12 @@ def search(
     until: Until = None,
     max_tokens: Annotated[int | None, typer.Option(help="Trim the answer to this many tokens.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each hit matched.")] = False,
+    reveal: Reveal = False,
     palace: Palace = None,
     as_json: AsJson = False,
 ) -> None:
     """Find drawers and diary entries, and facts about what the query names."""
-    filters = {"wing": wing, "room": room, "since": since, "until": until}
+    filters = {"wing": wing, "room": room, "since": since, "until": until, "reveal": reveal}
     run(
         palace,
         "search",
@@ -86,10 +87,13 @@ def search(
 
 @app.command("show")
 def show_drawer(
-    drawer_id: Annotated[str, typer.Argument(help="From a search.")], palace: Palace = None, as_json: AsJson = False
+    drawer_id: Annotated[str, typer.Argument(help="From a search.")],
+    reveal: Reveal = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
 ) -> None:
     """Print a drawer, whole."""
-    run(palace, "get_drawer", lambda drawer: say(drawer["content"]), drawer_id=drawer_id)
+    run(palace, "get_drawer", lambda drawer: say(drawer["content"]), drawer_id=drawer_id, reveal=reveal)
 
 
 @app.command()
@@ -121,8 +125,9 @@ def diary(
 def _show_hits(result: Any) -> None:
     for number, hit in enumerate(result["results"], 1):
         when = hit.get("occurred_at") or hit["filed_at"][:10]
+        source = ":".join(filter(None, (hit["source_file"], hit.get("lines"))))
         copies = f"  (+{hit['copies']} identical)" if "copies" in hit else ""
-        say(f"{number}. {hit['wing']} / {hit['room']}  {when}  {hit['source_file'] or ''}{copies}".strip(), "bold")
+        say(f"{number}. {hit['wing']} / {hit['room']}  {when}  {source}{copies}".strip(), "bold")
         say(textwrap.indent(hit["text"].strip("\n") + (" […]" if hit.get("truncated") else ""), "   "))
         say(f"   {hit['drawer_id']}  similarity {hit['similarity']}  {hit.get('why', '')}".rstrip() + "\n", "dim")
     if not result["results"]:

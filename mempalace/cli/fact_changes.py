@@ -46,35 +46,17 @@ def correct(
     run(palace, "kg_correct", show, fact_id=fact_id, reason=reason, **mended)
 
 
-@app.command("import")
-def import_file(
-    file: Annotated[Path, typer.Argument(help="CSV, TSV, JSON Lines or YAML; - for stdin.")],
-    snapshot: Annotated[
-        str | None, typer.Option(metavar="DATE", help="It is its source's whole truth on this date.")
-    ] = None,
-    source: Annotated[str | None, typer.Option(help="Its source; default: its path, without any date in it.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
-    day_first: Annotated[bool, typer.Option("--day-first", help="03/04/2026 is 3 April.")] = False,
-    month_first: Annotated[bool, typer.Option("--month-first", help="03/04/2026 is March 4.")] = False,
-    subject_column: Annotated[
-        str | None, typer.Option(help="The column of an inventory that names the device.")
-    ] = None,
-    no_header: Annotated[
-        bool, typer.Option("--no-header", help="Columns: subject, predicate, object, from, to.")
-    ] = False,
-    palace: Palace = None,
-    as_json: AsJson = False,
+def import_facts(
+    palace: str | None, file: Path, layout: Layout, source: str | None, snapshot: str | None, dry_run: bool
 ) -> None:
-    """Import facts, all or nothing: triples, or an inventory with a column for each predicate."""
-    if day_first and month_first:
-        raise invalid("--day-first and --month-first were both given.", "Choose one.")
-    layout = Layout(day_first if day_first or month_first else None, subject_column, not no_header)
     source = source or (None if str(file) == "-" else source_name(file))
     if snapshot and not source:
         raise invalid("A snapshot from stdin has no name to tell its source by.", "Give --source NAME.")
     if snapshot:
         snapshot = (
-            iso_dates("--snapshot", {snapshot: 0}, layout.day_first)[snapshot] if day_first or month_first else snapshot
+            iso_dates("--snapshot", {snapshot: 0}, layout.day_first)[snapshot]
+            if layout.day_first is not None
+            else snapshot
         )
     gc.disable()  # the rows all live until the command ends
     with located(str(file)):

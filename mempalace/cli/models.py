@@ -41,15 +41,20 @@ def reindex(
             SettingsFile(Path(session.palace)).set("model", model)
         elif not is_under_way:
             session.call("reindex", {})
-        done = await_embedding(session)
+        await_embedding(session)
+        status = session.call("status", {})[0]
+    done = {"success": True, "model": status["model"], "drawers": status["total_drawers"]}
     output.present(done, lambda _: output.say(f"{done['drawers']} drawers are embedded with {done['model']}."))
 
 
-def await_embedding(session: ToolSession) -> dict[str, object]:
+def await_embedding(session: ToolSession, may_fail: bool = False) -> dict[str, str]:
+    """With `may_fail`, what stands in the way is returned as a remark."""
     with output.progress("Embedding") as advance:
         while (status := session.call("status", {})[0])["pending"]:
+            if "degraded" in status and may_fail:
+                return {"degraded": f"For now they are found by keyword only. {status['degraded']}"}
             if "degraded" in status:
                 raise PalaceError("index_failed", status["degraded"], "Mend that, and run `mempalace reindex`.")
             advance(status["total_drawers"] - status["pending"], status["total_drawers"])
             time.sleep(0.25)
-    return {"success": True, "model": status["model"], "drawers": status["total_drawers"]}
+    return {}

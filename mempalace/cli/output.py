@@ -66,13 +66,14 @@ def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+    print(json.dumps(value, ensure_ascii=False, indent=2), flush=True)
 
 
 def present(result: Any, show: Callable[[Any], None]) -> None:
     if _wants_json:
         return print_json(result)
     show(result)
+    sys.stdout.flush()
     return remark_on(result)
 
 
@@ -82,7 +83,7 @@ def remark_on(result: dict[str, Any]) -> None:
         say(f"Did you mean: {', '.join(result['suggestions'])}?", "yellow", to_stderr=True)
     if result.get("unmatched"):
         say(f"Nothing in the palace mentions {', '.join(result['unmatched'])}.", "yellow", to_stderr=True)
-    for key in ("note", "degraded", "hint"):
+    for key in ("warning", "note", "adopting", "degraded", "hint"):
         if result.get(key):
             say(
                 result[key].replace("with offset", "with --offset").replace("max_tokens", "--max-tokens"),

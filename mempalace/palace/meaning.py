@@ -16,7 +16,7 @@ from mempalace.core.names import DIARY_KIND
 from mempalace.core.passages import Span
 from mempalace.palace.loading import Slot
 from mempalace.palace.worker import Worker
-from mempalace.store import drawers, embeddings, keywords
+from mempalace.store import checks, drawers, embeddings, keywords
 from mempalace.store.database import Database, Transaction
 from mempalace.store.drawers import Scope
 from mempalace.store.encoders import Encoder, Vectors
@@ -91,6 +91,18 @@ class MeaningIndex:
         with self._chroma_lock, self._database.write() as tx:
             embeddings.forget_vectors(tx)
         self.wake()
+
+    def rebuild(self) -> None:
+        with self._chroma_lock:
+            self._start_again()
+
+    def passages_out_of_step(self) -> int:
+        with self._chroma_lock:
+            self._open_chroma(to_write=False)
+            with self._database.read() as tx:
+                expected, queued = checks.passages_expected_in_chroma(tx)
+            held = self._chroma.passage_ids()
+        return len({each for ids in held for each in ids ^ expected if int(each.partition(":")[0]) not in queued})
 
     def catch_up(self) -> None:
         """Waits for a backlog that is nearly done."""

@@ -26,10 +26,12 @@ from pydantic import ValidationError
 
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import MESSAGE_BYTES
+from mempalace.palace.adoption import Adoption
 from mempalace.palace.palace import Palace
 from mempalace.server import wire
 from mempalace.server.ownership import Lock
 from mempalace.server.protocol import Caller, mcp_server
+from mempalace.store.files import finish_restore
 from mempalace.store.settings import Settings
 from mempalace.tools import TOOLS
 
@@ -43,7 +45,9 @@ _SLOW_READER_SECONDS = 10
 class Keeper:
     def __init__(self, lock: Lock, build: list[int]) -> None:
         self._lock, self._build = lock, build
+        finish_restore(Path(lock.palace))
         self._palace = Palace(Path(lock.palace))
+        self._adoption = Adoption(self._palace)
         self._wanted = self._palace.folder / wire.WANTED_FILE
         self._draining = asyncio.Event()
         self._running = 0
@@ -103,13 +107,14 @@ class Keeper:
 
     def _close(self) -> None:
         if self._is_in_place():  # or else closing would write into somebody else's files
+            self._adoption.close()
             self._palace.close()
 
     def _is_in_place(self) -> bool:
         return self._lock.is_in_place() and self._palace.is_in_place()
 
     def _should_leave(self, address: str) -> bool:
-        if self._running or self._palace.is_busy:
+        if self._running or self._palace.is_busy or self._adoption.is_busy:
             self._last_call = time.monotonic()
         try:
             idle_seconds = self._palace.settings.current().idle_seconds
@@ -153,7 +158,7 @@ class Keeper:
             reply = (await from_sdk.receive()).message
             return reply.model_dump(by_alias=True, exclude_unset=True)
 
-        server = mcp_server(self._palace, caller)
+        server = mcp_server(self._palace, self._adoption, caller)
         sdk = asyncio.create_task(server.run(sdk_input, sdk_output, server.create_initialization_options()))
         try:
             while (line := await receive()).endswith(b"\n"):

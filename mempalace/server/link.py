@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mempalace.server.wire import Message
 
 _BUSY_SECONDS = 10
+_STOP_SECONDS = 60
 _MOST_STARTS = 3
 
 
@@ -110,32 +111,42 @@ def open_link(palace: str, hello: Message, seconds: float) -> Link:
     raise busy(palace)
 
 
-def stop_keeper(palace: str, seconds: float = 60) -> bool:
+def stop_keeper(palace: str) -> bool:
     """Returns once the palace is free. False if it had no keeper."""
     if not os.path.exists(os.path.join(palace, "keeper.lock")):
         return False
-    began, was_held = time.monotonic(), False
-    while time.monotonic() - began < seconds:
+    with held_alone(palace) as had_keeper:
+        return had_keeper
+
+
+class held_alone:
+    """Stops the keeper, and keeps any other from starting until the block ends. Callers wait meanwhile."""
+
+    def __init__(self, palace: str) -> None:
         try:
-            lock = Lock(palace)
+            self._lock = Lock(palace)
         except OSError as error:
             raise inaccessible(palace, error) from error
-        try:
-            if lock.try_take():
-                return was_held
-            link = _connect(lock, waited=time.monotonic() - began)
-        finally:
-            lock.close()
-        if link:
-            try:
-                link.greet({"stop": True}, seconds)
-            except (NotDelivered, AnswerLost):
-                pass
-            finally:
-                link.close()
-        was_held = True
-        time.sleep(0.02)
-    raise busy(palace)
+
+    def __enter__(self) -> bool:
+        began, was_held = time.monotonic(), False
+        while not self._lock.try_take():
+            if (waited := time.monotonic() - began) > _STOP_SECONDS:
+                self._lock.close()
+                raise busy(self._lock.palace)
+            if link := _connect(self._lock, waited):
+                try:
+                    link.greet({"stop": True}, _STOP_SECONDS)
+                except (NotDelivered, AnswerLost):
+                    pass
+                finally:
+                    link.close()
+            was_held = True
+            time.sleep(0.001)  # sooner than a caller, which would start the next keeper
+        return was_held
+
+    def __exit__(self, *exception: object) -> None:
+        self._lock.close()
 
 
 def busy(palace: str) -> PalaceError:

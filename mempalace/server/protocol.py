@@ -15,6 +15,7 @@ from mcp.server.lowlevel import Server
 from mempalace import __version__
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.names import near_names
+from mempalace.palace.adoption import Adoption
 from mempalace.palace.palace import Palace
 from mempalace.tools import TOOLS, Listing, Tool
 from mempalace.tools.table import PREFIX
@@ -34,7 +35,7 @@ class Caller:
             raise invalid(f"There is no profile {quote(self.profile)}.", "Use --profile full, or none.")
 
 
-def mcp_server(palace: Palace, caller: Caller) -> Server[Any]:
+def mcp_server(palace: Palace, adoption: Adoption, caller: Caller) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=listed_tools(bool(caller.profile)))
 
@@ -44,7 +45,7 @@ def mcp_server(palace: Palace, caller: Caller) -> Server[Any]:
         tool = _named_tool(params.name)
         client = context.session.client_params
         actor = caller.agent or (client.client_info.name if client else "mcp")
-        result, failed = await anyio.to_thread.run_sync(_run, palace, actor, tool, params.arguments or {})
+        result, failed = await anyio.to_thread.run_sync(_run, palace, adoption, actor, tool, params.arguments or {})
         blocks = [result, result.note] if isinstance(result, Listing) and result.note else [result]
         answer = types.CallToolResult(
             content=[types.TextContent(text=_as_json(block)) for block in blocks], is_error=failed
@@ -83,9 +84,15 @@ def _named_tool(name: str) -> Tool:
     raise MCPError(types.INVALID_PARAMS, f"Unknown tool {quote(name)}.{guess}")
 
 
-def _run(palace: Palace, actor: str, tool: Tool, arguments: dict[str, Any]) -> tuple[Any, bool]:
+def _run(palace: Palace, adoption: Adoption, actor: str, tool: Tool, arguments: dict[str, Any]) -> tuple[Any, bool]:
     try:
-        return tool.run(palace.call(actor[:128].encode(errors="replace").decode()), arguments), False
+        unfinished = adoption.notice()
+        result = tool.run(palace.call(actor[:128].encode(errors="replace").decode()), arguments)
+        if unfinished and isinstance(result, Listing):
+            result.note = {**(result.note or {}), "adopting": unfinished}
+        elif unfinished:
+            result["adopting"] = unfinished
+        return result, False
     except PalaceError as error:
         return error.as_result(), True
     except Exception as error:  # the edge of the process: a fault of ours must not take the keeper down

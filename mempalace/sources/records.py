@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -225,3 +226,21 @@ def _record(line: int, item: object) -> Record:
         ]
         fields[name.strip()] = texts if len(texts) > 1 else "".join(texts)
     return Record(line, fields)
+
+
+def json_items(chunks: Iterable[str]) -> Iterator[Any]:
+    """The members of a JSON list of any size, or the one object that stands in its place."""
+    decoder, held, tried = json.JSONDecoder(strict=False), "", 0
+    for chunk in chain(chunks, [None]):
+        held += chunk or ""
+        if chunk is None or len(held) > 2 * tried:  # or else a long member would be parsed again for every chunk
+            with suppress(ValueError, RecursionError):
+                while held := held.lstrip(" \t\n,[]"):
+                    item, end = decoder.raw_decode(held)
+                    held = held[end:]
+                    yield item
+            tried = len(held)
+    if held:
+        raise PalaceError(
+            "unreadable_file", f"its last {len(held):,} characters are cut off or not JSON.", "Export it again."
+        )

@@ -1,9 +1,12 @@
 """A text file as people save it: any of the usual encodings, any line ends."""
 
 import codecs
+import io
 import re
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 from mempalace.core.errors import PalaceError
 
@@ -13,6 +16,9 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+_CHUNK_BYTES = 1 << 18
+_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_LINE_OR_PART = re.compile(r"[^\n]{0,3000}\n|[^\n]{1,3000}\Z|[^\n]{1,3000} |[^\n]{1,3000}")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 _UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
@@ -43,17 +49,51 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def decode(raw: bytes, name: object) -> str:
-    if wide := _wide_encoding(raw):
-        text = raw.decode(wide, errors="replace")
-    elif _UTF8_SEQUENCE.search(raw):
-        # Not final, so that a file cut inside its last character loses only that.
-        text = codecs.getincrementaldecoder("utf-8")("windows").decode(raw)
-    else:
-        text = raw.decode(errors="windows")
-    text = text.rstrip("\0\x1a")
-    if "\0" in text:
-        raise unreadable(name, "it is not text", "Save it as text, in UTF-8.")
-    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+    return "".join(decoded_chunks(io.BytesIO(raw), name))
+
+
+def decoded_chunks(stream: IO[bytes], name: object) -> Iterator[str]:
+    """With plain line ends, and without the NULs that a crash leaves in a log."""
+    raw = stream.read(_CHUNK_BYTES)
+    encoding = _wide_encoding(raw)
+    decoder = codecs.getincrementaldecoder(encoding or "utf-8")("replace" if encoding else "windows")
+    is_first, is_utf8, held = True, False, ""
+    while raw:
+        is_utf8 = is_utf8 or bool(_UTF8_SEQUENCE.search(raw))
+        following = stream.read(_CHUNK_BYTES)
+        # A UTF-8 file cut inside its last character loses only that.
+        text = held + decoder.decode(raw, final=not (following or is_utf8 or encoding))
+        if is_first and _is_binary(text):
+            raise unreadable(name, "it is not text", "Save it as text, in UTF-8.")
+        body = text.rstrip("\r") if following else text.rstrip("\x1a")
+        yield re.sub(r"\r+\n|\r", "\n", body.lstrip("\ufeff") if is_first else body).replace("\0", "")
+        is_first, raw, held = False, following, text[len(body) :][:1]
+
+
+def whole_lines(chunks: Iterable[str]) -> Iterator[str]:
+    held: list[str] = []
+    for chunk in chunks:
+        *ended, rest = chunk.split("\n")
+        for line in ended:
+            yield "".join([*held, line, "\n"])
+            held = []
+        held.append(rest)
+    yield from filter(None, ["".join(held)])
+
+
+def short_lines(chunks: Iterable[str]) -> Iterator[str]:
+    """A very long line comes in parts, cut at spaces."""
+    held = ""
+    for chunk in chunks:
+        parts = _LINE_OR_PART.findall(held + chunk)
+        held = parts.pop() if parts and not parts[-1].endswith("\n") else ""
+        yield from parts
+    yield from filter(None, [held])
+
+
+def _is_binary(head: str) -> bool:
+    body = re.sub("\0{8,}", "", head.rstrip("\0"))
+    return head.startswith("%PDF-") or len(_CONTROL.findall(body)) > max(len(body) // 100, 2)
 
 
 def _wide_encoding(raw: bytes) -> str | None:

@@ -9,6 +9,8 @@ from mempalace.core.passages import Span
 from mempalace.store.database import Transaction, get_meta, set_meta
 from mempalace.store.drawers import Scope
 
+TOTAL_TERMS = "total_terms"
+
 
 def insert(tx: Transaction, seq: int, spans: Sequence[Span], passage_terms: Sequence[Sequence[str]]) -> None:
     terms = as_lines(passage_terms)
@@ -29,7 +31,7 @@ def spans(tx: Transaction, seq: int) -> list[Span]:
 
 
 def total_terms(tx: Transaction) -> int:
-    return int(get_meta(tx, "total_terms") or 0)
+    return int(get_meta(tx, TOTAL_TERMS) or 0)
 
 
 def drawers_with(tx: Transaction, term: str) -> int:
@@ -65,4 +67,4 @@ def _phrase(term: str) -> str:
 
 
 def _add_to_total(tx: Transaction, terms: int) -> None:
-    set_meta(tx, "total_terms", str(total_terms(tx) + terms))
+    set_meta(tx, TOTAL_TERMS, str(total_terms(tx) + terms))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mempalace.store.database import Transaction, marks
 from mempalace.store.drawers import Drawer
@@ -81,7 +81,3 @@ def mark(tx: Transaction, key: str) -> bool:
 
 def is_marked(tx: Transaction, *keys: str) -> bool:
     return tx.execute(f"SELECT 1 FROM marks WHERE key IN ({marks(keys)})", keys).fetchone() is not None
-
-
-def all_marks(tx: Transaction) -> Iterator[Any]:
-    return (key for (key,) in tx.execute("SELECT key FROM marks ORDER BY key"))

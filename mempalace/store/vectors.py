@@ -5,6 +5,7 @@ carries a *seal*: the stamp that SQL expects, and the size of each file. The sea
 or writes, so that a process which dies there leaves a folder that the next one rebuilds.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -127,6 +128,18 @@ class VectorIndex:
             answer = collection.query(vector, n_results=most, include=["distances"])
         found = zip(answer["ids"][0], (answer["distances"] or [[]])[0], strict=True)
         return {int(passage.partition(":")[0]): 1 - distance for passage, distance in reversed(list(found))}
+
+    def passage_ids(self) -> tuple[set[str], set[str]]:
+        """Those in the collection of the whole palace, and those in the wings'."""
+        found: tuple[set[str], set[str]] = set(), set()
+        for name in list(self._collections):
+            for offset in itertools.count(0, 5_000):
+                with self._chroma():
+                    ids = self._collection(name).get(limit=5_000, offset=offset, include=[])["ids"]
+                if not ids:
+                    break
+                found[name != WHOLE_PALACE].update(ids)
+        return found
 
     @contextmanager
     def _writing(self, name: str) -> Iterator["Collection"]:

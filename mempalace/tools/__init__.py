@@ -1,6 +1,6 @@
 """The tools, a module for each family. Importing one enters its tools in the table."""
 
-from mempalace.tools import browsing, diary, drawers, facts, navigation, overview, rearranging, search, upkeep
+from mempalace.tools import browsing, diary, drawers, facts, mining, navigation, overview, rearranging, search, upkeep
 from mempalace.tools.table import TOOLS, Listing, Tool
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "diary",
     "drawers",
     "facts",
+    "mining",
     "navigation",
     "overview",
     "rearranging",

@@ -8,7 +8,7 @@ from typing import Annotated, NotRequired, TypedDict
 import aaak
 from mempalace import __version__
 from mempalace.core.names import name_key, near_names
-from mempalace.palace import inventory
+from mempalace.palace import adoption, inventory
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import Wing, doc
 from mempalace.tools.paging import Remarks, remarked
@@ -37,6 +37,7 @@ class Status(TypedDict):
     model: str
     server: Server
     degraded: NotRequired[str]
+    note: NotRequired[str]
 
 
 class Spec(TypedDict):
@@ -74,6 +75,8 @@ def status(call: Call) -> Status:
     }
     if failure := call.palace.meaning.failure:
         result["degraded"] = failure
+    if left_behind := adoption.status_note(call.palace):
+        result["note"] = left_behind
     return result
 
 

@@ -1,0 +1,114 @@
+"""Commands that check, tidy and scrub a palace."""
+
+import importlib.metadata
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mempalace import __version__
+from mempalace.cli import output
+from mempalace.cli.app import AsJson, Palace, app, connected, run
+from mempalace.cli.output import say
+from mempalace.core.errors import PalaceError, invalid
+from mempalace.server.link import held_alone
+from mempalace.server.ownership import palace_path
+
+_PARTS = ["install", "keeper", "model", "files", "drawers", "vectors", "facts"]
+
+
+@app.command()
+def doctor(
+    repair: Annotated[bool, typer.Option("--repair", help="Mend what can be mended.")] = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the install, the keeper, the model, and each store against the others. Exits 1 if a problem remains."""
+    problems = [{"part": "install", "problem": problem, "mendable": False} for problem in _missing_packages()]
+    checked = _PARTS
+    try:
+        with connected(palace) as session:
+            problems += session.call("check", {"repair": repair})[0]["problems"]
+    except PalaceError as error:
+        problems.append({"part": "keeper", "problem": f"{error.message} {error.hint}", "mendable": False})
+        checked = _PARTS[:2]
+    is_healthy = all(repair and each["mendable"] for each in problems)
+
+    def show(result: Any) -> None:
+        say(f"mempalace {__version__}, palace {palace_path(palace)}", "bold")
+        for part in checked:
+            found = [each for each in problems if each["part"] == part]
+            for each in found:
+                advice = (
+                    "" if not each["mendable"] else " Mended." if repair else " `mempalace doctor --repair` mends it."
+                )
+                say(f"{part:8} {each['problem']}{advice}", "yellow" if each["mendable"] else "red")
+            if not found:
+                say(f"{part:8} ok")
+
+    output.present({"healthy": is_healthy, "repaired": repair, "problems": problems}, show)
+    raise typer.Exit(0 if is_healthy else 1)
+
+
+@app.command()
+def purge(
+    yes: Annotated[bool, typer.Option("--yes", help="Really do it.")] = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Remove every trace of deleted text from the palace's files, and all earlier versions of drawers."""
+    from mempalace.palace import purging
+
+    folder = Path(palace_path(palace))
+    if not yes:
+        message = "A purge drops for good all earlier versions of drawers, and the files that a restore set aside."
+        raise invalid(message, "Nothing was changed. Run it with --yes.")
+    if not (folder / "drawers.sqlite3").exists():
+        raise PalaceError("not_found", f"There is no palace at {folder}.", "Name it with --palace.")
+    with held_alone(str(folder)):
+        done = purging.purge(folder, "cli")
+    theirs = [str(path) for path in done.peer_files]
+    result = {"success": True, "earlier_versions": done.versions, "removed": done.folders, "peer_files": theirs}
+
+    def show(_: Any) -> None:
+        say(f"Purged, with {done.versions} earlier versions. Backups and exports are not touched.")
+        if theirs:
+            say(
+                "These files of MemPalace still hold text, and are yours to delete:\n  " + "\n  ".join(theirs), "yellow"
+            )
+
+    output.present(result, show)
+
+
+@app.command()
+def rename(
+    to: Annotated[str, typer.Option(help="The new name; onto one in use, they merge.")],
+    wing: Annotated[str | None, typer.Option(help="The wing to rename, or the one that the room is in.")] = None,
+    room: Annotated[str | None, typer.Option(help="The room to rename; without --wing, in every wing.")] = None,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rename a wing or a room, or merge it into another."""
+
+    def show(done: Any) -> None:
+        say(
+            f"{'Merged' if done['merged'] else 'Renamed'}: {done['drawers']} drawers."
+            if done["changed"]
+            else "That is its name."
+        )
+
+    run(palace, "rename", show, to=to, wing=wing, room=room)
+
+
+def _missing_packages() -> Iterator[str]:
+    try:
+        needed = importlib.metadata.requires("mempalace") or []
+    except importlib.metadata.PackageNotFoundError:
+        needed = []
+    for name in (re.split(r"[^\w.-]", each)[0] for each in needed if "extra ==" not in each):
+        try:
+            importlib.metadata.version(name)
+        except importlib.metadata.PackageNotFoundError:
+            yield f"The package {name} is missing. Install mempalace again."

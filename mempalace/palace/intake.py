@@ -1,0 +1,160 @@
+"""Takes in the drawers and facts of another palace. What was taken before, or deleted since, is passed over."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from mempalace.core import credentials
+from mempalace.core.accounts import Evidence
+from mempalace.core.batches import batches
+from mempalace.core.credentials import Masked
+from mempalace.core.errors import PalaceError
+from mempalace.core.moments import Moment
+from mempalace.core.names import DEFAULT_KIND
+from mempalace.core.windows import Window
+from mempalace.palace import filing, rearranging
+from mempalace.palace.facts import changes
+from mempalace.palace.facts.ledger import Claim, Ledger, writing
+from mempalace.palace.filing import NewDrawer, Text
+from mempalace.palace.palace import Call
+from mempalace.store import drawers, journal, provenance, tunnels
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Drawer
+from mempalace.store.names import WINGS
+from mempalace.store.tunnels import Tunnel
+
+Record = Mapping[str, Any]
+
+_BATCH = 200
+"""Small, so that other writers never wait long."""
+
+
+def take_drawers(call: Call, records: Iterable[Record], tally: Counter[str], after_batch: Callable[[], object]) -> None:
+    """Records of the types drawer, version and tunnel. Each batch is one transaction, so a crash costs little."""
+    for batch in batches(records, _BATCH):
+        with call.palace.drawers.read() as tx:
+            fates = [(record, _fate_before(tx, record)) for record in batch]
+        tally.update(fate for _, fate in fates if fate)
+        ready = [(record, _text(call, record, tally)) for record, fate in fates if not fate]
+        if ready:
+            with call.palace.drawers.write() as tx:
+                added = sum(_take(tx, call, record, text, tally) for record, text in ready)
+                journal.record(tx, call.clock.now, call.actor, "import", {"records": added})
+        after_batch()
+
+
+def take_facts(call: Call, records: Iterable[Record], tally: Counter[str]) -> None:
+    """As if each were added. One that has gained an end since it was taken is taken again."""
+    for batch in batches(records, 2_000):
+        with writing(call, "import") as ledger:
+            before = tally["facts"]
+            for record in batch:
+                try:
+                    claim = Claim(record["subject"], record["predicate"] or "related_to", record["object"])
+                    ledger.told(claim)
+                except PalaceError:
+                    tally["refused for a credential"] += 1
+                    continue
+                is_new = provenance.mark(ledger.tx, f"taken:{record['id']}:{record['valid_from']}:{record['valid_to']}")
+                is_changed = (
+                    is_new and changes.add(ledger, claim, *_window_and_evidence(ledger, claim, record, tally)).changed
+                )
+                tally["facts" if is_changed else "already here"] += 1
+            if tally["facts"] > before:
+                ledger.journal(facts=tally["facts"] - before)
+
+
+def _taken_mark(record: Record) -> str:
+    return f"taken:{record['id']}:{filing.text_hash(record.get('content', ''))}:{record.get('replaced') or ''}"
+
+
+def _fate_before(tx: Transaction, record: Record) -> str | None:
+    deleted = f"deleted:{record['id']}"
+    if provenance.is_marked(tx, deleted):
+        return "deleted here before"
+    return "already here" if provenance.is_marked(tx, _taken_mark(record)) else None
+
+
+def _text(call: Call, record: Record, tally: Counter[str]) -> Text | None:
+    if record["type"] == "tunnel":
+        return None
+    kind = record.get("kind") or DEFAULT_KIND
+    try:
+        masked = filing.guarded(call, record["content"], kind)
+    except PalaceError:
+        tally["refused for a credential"] += 1
+        return None
+    return filing.prepared(Masked(masked.text, masked.secrets or []) if record.get("masked") else masked, kind)
+
+
+def _take(tx: Transaction, call: Call, record: Record, text: Text | None, tally: Counter[str]) -> bool:
+    if (text is None and record["type"] != "tunnel") or not provenance.mark(tx, _taken_mark(record)):
+        return False
+    if text is None:
+        tunnels.save(
+            tx,
+            Tunnel._make(record[name] for name in Tunnel._fields)._replace(created=record["created"] or call.clock.now),
+        )
+        tally["tunnels"] += 1
+        return True
+    drawer = _drawer(tx, call, record, text)
+    if record["type"] == "version":
+        provenance.keep_version(tx, drawer, record["replaced"])
+        tally["earlier versions"] += 1
+        return True
+    if stored := drawers.by_id(tx, drawer.id):
+        earlier = (version.drawer for version in provenance.versions(tx, drawer_id=drawer.id))
+        if any(
+            drawer.text_hash == each.text_hash or (record.get("masked") and drawer.content == each.content)
+            for each in (stored, *earlier)
+        ):
+            tally["already here"] += 1
+            return False
+        rearranging.retire(tx, call, stored)
+    filing.store(tx, drawer, text)
+    if record.get("position"):
+        drawers.place_in_source(tx, drawer.id, record["position"], drawer.lines)
+    if record.get("piece"):
+        source, wing, key = record["piece"]
+        provenance.set_piece(tx, WINGS.ensure(tx, wing or drawer.wing).id, source, key, drawer.id, run="")
+    tally["drawers"] += 1
+    return True
+
+
+def _drawer(tx: Transaction, call: Call, record: Record, text: Text) -> Drawer:
+    source = record.get("source_file") and credentials.mask(record["source_file"]).text
+    details = (
+        source,
+        _date(call, record.get("occurred_at")),
+        record.get("kind") or DEFAULT_KIND,
+        record.get("topic"),
+        record.get("lines"),
+    )
+    new = NewDrawer(record["wing"], record["room"], "", record.get("added_by") or call.actor, *details)
+    return filing.drafted(tx, call, new, text, record.get("filed"))._replace(id=record["id"])
+
+
+def _window_and_evidence(ledger: Ledger, claim: Claim, record: Record, tally: Counter[str]) -> tuple[Window, Evidence]:
+    """Dates that cannot stand are kept in words, since old releases of MemPalace took any text for one."""
+    written = record["valid_from"], record["valid_to"]
+    start, end = (_date(ledger.call, each) for each in written)
+    if written[1] and not end:  # it has ended, whenever that was
+        end = _date(ledger.call, record.get("learned")) or ledger.clock.at(ledger.clock.now)
+    if not any(written) and ledger.stored(ledger.told(claim)):
+        start = _date(ledger.call, record.get("learned"))
+    window = Window(start, start if start and end and end.first < start.first else end)
+    remark = record.get("correction")
+    if any(
+        given and _date(ledger.call, given) != kept
+        for given, kept in zip(written, (window.start, window.end), strict=True)
+    ):
+        remark = "imported with unusable dates: from {!r} to {!r}".format(*written)
+        tally["facts with unusable dates"] += 1
+    return window, Evidence(record.get("confidence"), record.get("source_file"), record.get("source_drawer_id"), remark)
+
+
+def _date(call: Call, written: object) -> Moment | None:
+    with suppress(PalaceError):
+        return call.clock.parse(str(written), "date") if written else None
+    return None

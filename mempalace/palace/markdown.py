@@ -1,0 +1,39 @@
+"""A palace as Markdown, for people to read. It cannot be imported."""
+
+import re
+from collections.abc import Iterator
+
+from mempalace.core import credentials
+from mempalace.core.errors import PalaceError, quote
+from mempalace.palace.facts.views import reading
+from mempalace.palace.palace import Call
+from mempalace.palace.scopes import Filters
+from mempalace.store import drawers
+
+
+def pages(call: Call, wing: str | None, reveal: bool) -> Iterator[str]:
+    with call.palace.drawers.read() as tx:
+        scope, _, near = Filters(wing).resolve(tx, call.clock)
+        if near is not None:
+            raise PalaceError(
+                "not_found", f"wing {quote(wing)} is not in the palace.", "Check its name.", suggestions=near
+            )
+        place = ("", "")
+        for drawer, _ in drawers.each(tx, scope, order="d.wing, d.room, d.occurred"):
+            yield f"# {_plain(drawer.wing)}\n\n" * (drawer.wing != place[0])
+            yield f"## {_plain(drawer.room)}\n\n" * ((drawer.wing, drawer.room) != place)
+            place = drawer.wing, drawer.room
+            text = credentials.reveal(drawer.masked) if reveal else drawer.content
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+            about = filter(None, (drawer.occurred_at or call.clock.day_of(drawer.filed), drawer.source_file, drawer.id))
+            yield f"{' · '.join(map(_plain, about))}\n\n{fence}\n{text}\n{fence}\n\n"
+    if wing is None:
+        with reading(call) as view:
+            everything = view.revealed(view.page(view.selection(), limit=2**62, offset=0), reveal)
+        yield "# Facts\n\n| Subject | Predicate | Object | From | To |\n|---|---|---|---|---|\n"
+        for each in everything.statements:
+            yield "| " + " | ".join(_plain(cell or "") for cell in (*each.names, *each.window.dates)) + " |\n"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\\`*\[\]<>|&#~!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))

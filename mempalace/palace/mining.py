@@ -1,0 +1,82 @@
+"""Keeps the drawers of a mined file in step with it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mempalace.core.errors import PalaceError
+from mempalace.core.names import name_key
+from mempalace.palace import filing, rearranging
+from mempalace.palace.filing import NewDrawer, Text
+from mempalace.palace.palace import Call
+from mempalace.store import drawers, journal, provenance
+from mempalace.store.database import Transaction
+from mempalace.store.names import WINGS
+
+
+class Part(NamedTuple):
+    """Some consecutive pieces of one file."""
+
+    source_file: str
+    wing: str
+    pieces: Sequence[NewDrawer]
+    start: int
+    fingerprint: str | None
+    """Comes with the last part."""
+
+
+def known_fingerprints(call: Call, wing: str, sources: Sequence[str]) -> dict[str, str]:
+    with call.palace.drawers.read() as tx:
+        found = WINGS.find(tx, wing)
+        return provenance.fingerprints(tx, found.id, sources) if found else {}
+
+
+def take_parts(call: Call, parts: Sequence[Part], run: str, even_if_deleted: bool) -> list[Counter[str] | str]:
+    """For each part, counts of what became of its pieces, or why it was refused. `run` names one reading."""
+    texts = [_prepared(call, part) for part in parts]
+    with call.palace.drawers.write() as tx:
+        outcomes = [
+            each if isinstance(each, str) else _take(tx, call, part, each, run, even_if_deleted)
+            for part, each in zip(parts, texts, strict=True)
+        ]
+    call.palace.meaning.wake()
+    return outcomes
+
+
+def _prepared(call: Call, part: Part) -> list[Text] | str:
+    texts = []
+    for new in part.pieces:
+        try:
+            texts.append(filing.prepared(filing.guarded(call, new.content, new.kind), new.kind))
+        except PalaceError:
+            return f"lines {new.lines} hold a credential, and this palace has `secrets: refuse`"
+    return texts
+
+
+def _take(
+    tx: Transaction, call: Call, part: Part, texts: Sequence[Text], run: str, even_if_deleted: bool
+) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    wing, source = WINGS.ensure(tx, part.wing).id, part.source_file
+    for position, (new, text) in enumerate(zip(part.pieces, texts, strict=True), part.start + 1):
+        key = filing.text_hash(f"{name_key(new.room)}:{text.hash}")
+        drawer_id, seen_by = provenance.piece(tx, wing, source, key) or (None, None)
+        if drawer_id is None:
+            if not even_if_deleted and provenance.is_marked(tx, rearranging.deletion_marks("", source, text.hash)[-1]):
+                tally["deleted_before"] += 1
+                continue
+            drawer = filing.drafted(tx, call, new, text)
+            stored = drawers.same_filing(tx, drawer)
+            drawer_id = (stored or filing.store(tx, drawer, text)).id
+            tally.update(added=not stored, masked=not stored and drawer.secrets is not None)
+        if seen_by != run:
+            drawers.place_in_source(tx, drawer_id, position, new.lines)
+            provenance.set_piece(tx, wing, source, key, drawer_id, run)
+    if part.fingerprint:
+        for drawer_id in provenance.pieces_missed_by(tx, wing, source, run):
+            rearranging.retire(tx, call, rearranging.existing(tx, drawer_id))
+            tally["replaced"] += 1
+        provenance.set_fingerprint(tx, wing, source, part.fingerprint)
+    if +tally:
+        journal.record(tx, call.clock.now, call.actor, "mine", {"source_file": source, "wing": part.wing, **tally})
+    return +tally

@@ -1,0 +1,1 @@
+"""Cuts files into pieces for `mempalace mine`, a module for each kind of file."""

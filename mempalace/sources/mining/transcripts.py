@@ -1,0 +1,146 @@
+"""Transcripts of Claude Code, Codex, OpenClaw, ChatGPT and Slack, as exchanges. A model's thinking is left out."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from mempalace.sources.mining.pieces import Joint, Line
+from mempalace.sources.text import short_lines, without_colours
+
+_ROLES = {"user": "User", "assistant": "Assistant", "tool": "Tool result", "toolResult": "Tool result"}
+_TEXT_KEYS = ("text", "content", "parts", "message", "result", "output", "stdout", "stderr")
+_UNSPOKEN = ("thinking", "redacted_thinking", "reasoning", "thoughts", "reasoning_recap", "image", "encrypted_content")
+_CALL = re.compile(r"tool_use|toolCall|.*_call")
+_RESULT = re.compile(r"(?:tool|function)_result|.*_call_output")
+_SESSION_KEYS = {"sessionId", "leafUuid", "parentUuid", "parentId", "payload", "role", "messageId"}
+_SLACK_PAUSE_SECONDS = 1_800
+_DEEPEST = 20
+
+
+class Turn(NamedTuple):
+    speaker: str
+    text: str
+    date: str | None
+    line: int | None = None
+    joint: Joint = Joint.PARAGRAPH
+
+
+def is_session_record(record: object) -> bool:
+    if not isinstance(record, dict):
+        return False
+    has_role = isinstance(record.get("message"), dict) and "role" in record["message"]
+    return has_role or record.get("type") == "session" or not _SESSION_KEYS.isdisjoint(record)
+
+
+def as_lines(turns: Iterable[Turn]) -> Iterator[Line]:
+    recent: deque[tuple[str, str]] = deque(maxlen=2)
+    for turn in turns:
+        text = without_colours(turn.text.encode(errors="replace").decode()).replace("\0", "").replace("\r\n", "\n")
+        if text.strip() and (turn.line is None or turn[:2] not in recent):  # Codex writes each message twice
+            recent.append(turn[:2])
+            gap = "\n" if turn.speaker.startswith("Tool") else " "
+            for number, line in enumerate(short_lines([f"{turn.speaker}:{gap}{text.strip(chr(10))}\n\n"])):
+                yield Line(turn.line, line, Joint.NONE if number else turn.joint, turn.date)
+
+
+def session_turns(records: Iterable[tuple[int, Any]]) -> Iterator[Turn]:
+    """The agents' three formats differ in their wrapping, and little in what is wrapped."""
+    for line, record in records:
+        if isinstance(record, dict):
+            date = _date(record.get("timestamp") or record.get("created_at"))
+            inner = next((each for key in ("payload", "message") if isinstance(each := record.get(key), dict)), record)
+            for speaker, text in _spoken(inner):
+                yield Turn(speaker, text, date, line, Joint.SECTION if speaker == "User" else Joint.PARAGRAPH)
+
+
+def chatgpt_turns(conversation: Mapping[str, Any]) -> Iterator[Turn]:
+    """The branch that the conversation ended on."""
+    nodes, branch = conversation["mapping"], {}
+    at = conversation.get("current_node") or next(reversed(nodes), None)
+    while at in nodes and at not in branch:
+        branch[at], at = nodes[at].get("message") or {}, nodes[at].get("parent")
+    yield Turn("Conversation", conversation.get("title") or "untitled", None, joint=Joint.SECTION)
+    has_begun = False
+    for message in reversed(branch.values()):
+        speaker, content = _ROLES.get(message.get("author", {}).get("role")), message.get("content") or {}
+        if speaker and content.get("content_type") not in _UNSPOKEN and (text := _text(content)):
+            joint = Joint.NONE if not has_begun else Joint.SECTION if speaker == "User" else Joint.PARAGRAPH
+            yield Turn(speaker, text, _date(message.get("create_time") or conversation.get("create_time")), joint=joint)
+            has_begun = True
+
+
+def slack_turns(messages: Iterable[Any], users: Mapping[str, str]) -> Iterator[Turn]:
+    last = 0.0
+    for message in messages:
+        if message.get("subtype") not in ("channel_join", "channel_leave"):
+            attached = [
+                _text(each) or each.get("preview") for each in message.get("attachments", []) + message.get("files", [])
+            ]
+            text = "\n".join(filter(None, [message.get("text"), *attached]))
+            text = re.sub(r"<@(\w+)(?:\|[^>]*)?>", lambda found: "@" + users.get(found[1], found[1]), text)
+            text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+            own_name = (
+                message.get("user_profile", {}).get("real_name") or message.get("username") or message.get("user")
+            )
+            is_fresh, last = float(message["ts"]) - last > _SLACK_PAUSE_SECONDS, float(message["ts"])
+            speaker = users.get(message.get("user"), own_name or "Bot")
+            yield Turn(speaker, text, _date(last), joint=Joint.SECTION if is_fresh else Joint.PARAGRAPH)
+
+
+def _spoken(item: Mapping[str, Any], speaker: str | None = None) -> Iterator[tuple[str, str]]:
+    kind = str(item.get("type"))
+    if _RESULT.fullmatch(kind):
+        yield "Tool result", _text(item)
+    elif _CALL.fullmatch(kind):
+        name = item.get("name") or _dict(item.get("function")).get("name") or kind
+        yield f"Tool call {name}", _arguments(item.get("input") or item.get("arguments") or item.get("action"))
+    elif speaker:
+        yield speaker, _text(item)
+    elif speaker := _ROLES.get(str(item.get("role"))) or {"user_message": "User", "agent_message": "Assistant"}.get(
+        kind
+    ):
+        blocks = item["content"] if isinstance(item.get("content"), list) else [{"text": _text(item)}]
+        for block in blocks:
+            yield from _spoken(block if isinstance(block, dict) else {"text": block}, speaker)
+
+
+def _text(value: object, depth: int = 0) -> str:
+    if depth > _DEEPEST or not isinstance(value, list | dict):
+        return value if isinstance(value, str) else ""
+    if isinstance(value, dict):
+        value = [] if value.get("type") in _UNSPOKEN else [value.get(key) for key in _TEXT_KEYS]
+    return "\n".join(filter(None, (_text(each, depth + 1) for each in value)))
+
+
+def _arguments(given: object) -> str:
+    """A line for each, with a config's own line breaks, so that its identifiers and credentials are recognised."""
+    if isinstance(given, str):
+        with suppress(ValueError, RecursionError):
+            given = json.loads(given)
+    if not isinstance(given, dict):
+        return str(given or "")
+
+    def shown(value: object) -> str:
+        lines = value if isinstance(value, list) and all(isinstance(each, str) for each in value) else [value]
+        return "\n".join(each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for each in lines)
+
+    return "\n".join(
+        f"{name}:" + ("\n" if "\n" in shown(value) else " ") + shown(value) for name, value in given.items()
+    )
+
+
+def _dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _date(stamp: object) -> str | None:
+    try:
+        if isinstance(stamp, int | float):
+            return datetime.fromtimestamp(stamp / (1000 if stamp > 1e11 else 1), UTC).isoformat(timespec="seconds")
+        return datetime.fromisoformat(str(stamp)).isoformat(timespec="seconds")
+    except (ValueError, OverflowError, OSError):
+        return None

@@ -1,0 +1,111 @@
+"""Checks each store against the others, and mends what can be derived from the record."""
+
+import sqlite3
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mempalace.store import drawers, keywords
+from mempalace.store.database import Transaction, set_meta
+
+_TRUE_TALLY = "SELECT count(*), count(valid_to) FROM statements WHERE predicate = predicates.id AND replaced IS NULL"
+_NOT_A_DRAWER = "seq NOT IN (SELECT seq FROM drawers)"
+_UNQUEUED = """FROM drawers CROSS JOIN keywords USING (seq) WHERE seq NOT IN (SELECT seq FROM embeddings)
+               AND seq NOT IN (SELECT seq FROM index_queue WHERE step = 'embed')"""
+
+
+class Check(NamedTuple):
+    problem: str
+    """With {} for how many."""
+    counting: str
+    mend: Callable[[Transaction], object] | None
+
+
+def _run(*statements: str) -> Callable[[Transaction], object]:
+    return lambda tx: [tx.execute(statement) for statement in statements]
+
+
+def rebuild_keyword_index(tx: Transaction) -> None:
+    tx.execute("INSERT INTO keyword_index (keyword_index) VALUES ('rebuild')")
+    (terms,) = tx.execute(
+        "SELECT coalesce(sum(length(terms) - length(replace(terms, ' ', ''))), 0) / 2 FROM keywords"
+    ).fetchone()
+    set_meta(tx, keywords.TOTAL_TERMS, str(terms))
+
+
+DRAWER_CHECKS = [
+    Check(
+        "{} drawers have lost their text",
+        "SELECT count(*) FROM drawers WHERE seq NOT IN (SELECT seq FROM contents)",
+        None,
+    ),
+    Check(
+        "{} rows of text, keywords or vectors belong to no drawer",
+        "SELECT "
+        + " + ".join(
+            f"(SELECT count(*) FROM {t} WHERE {_NOT_A_DRAWER})" for t in ("contents", "keywords", "embeddings")
+        ),
+        _run(*(f"DELETE FROM {table} WHERE {_NOT_A_DRAWER}" for table in ("contents", "keywords", "embeddings"))),
+    ),
+    Check(
+        "{} counts of drawers by wing and room are wrong",
+        f"""SELECT (SELECT count(*) FROM (SELECT * FROM shelves EXCEPT {drawers.TRUE_COUNTS}))
+                 + (SELECT count(*) FROM ({drawers.TRUE_COUNTS} EXCEPT SELECT * FROM shelves))""",
+        drawers.recount,
+    ),
+    Check(
+        "{} drawers have no vectors, and are not waiting for any",
+        f"SELECT count(*) {_UNQUEUED}",
+        _run(
+            f"""INSERT INTO index_queue (step, seq, wing, passages)
+                SELECT 'embed', seq, wing, json_array_length(passage_ends) {_UNQUEUED}"""
+        ),
+    ),
+]
+FACT_CHECKS = [
+    Check(
+        "{} counts of facts by predicate are wrong",
+        f"SELECT count(*) FROM predicates WHERE (facts, closed) != ({_TRUE_TALLY})",
+        _run(f"UPDATE predicates SET (facts, closed) = ({_TRUE_TALLY})"),
+    ),
+    Check(
+        "{} facts name an entity that is missing",
+        """SELECT count(*) FROM statements
+           WHERE subject NOT IN (SELECT id FROM entities) OR object NOT IN (SELECT id FROM entities)""",
+        None,
+    ),
+    Check(
+        "{} windows of one fact overlap another",
+        """SELECT count(*) FROM statements a JOIN statements b USING (subject, predicate, object)
+           WHERE a.id < b.id AND a.replaced IS NULL AND b.replaced IS NULL
+           AND +a.begins < +b.ends AND +b.begins < +a.ends""",
+        None,
+    ),
+]
+
+
+def count(tx: Transaction, check: Check) -> int:
+    return int(tx.execute(check.counting).fetchone()[0])
+
+
+def file_damage(tx: Transaction) -> str | None:
+    found = [line for (line,) in tx.execute("PRAGMA integrity_check(5)") if line != "ok" and "FTS5" not in line]
+    return " ".join(found[0].split()) if found else None
+
+
+def keyword_index_is_sound(tx: Transaction) -> bool:
+    try:
+        tx.execute("INSERT INTO keyword_index (keyword_index, rank) VALUES ('integrity-check', 1)")
+    except sqlite3.DatabaseError:
+        return False
+    return True
+
+
+def without_keywords(tx: Transaction) -> list[int]:
+    return [seq for (seq,) in tx.execute("SELECT seq FROM drawers WHERE seq NOT IN (SELECT seq FROM keywords)")]
+
+
+def passages_expected_in_chroma(tx: Transaction) -> tuple[set[str], set[int]]:
+    """Their ids, and the drawers that are in the queue and so may be there or not."""
+    queued = {seq for (seq,) in tx.execute("SELECT seq FROM index_queue")}
+    rows = tx.execute("SELECT seq, passages FROM embeddings")
+    return {f"{seq}:{number}" for seq, passages in rows if seq not in queued for number in range(passages)}, queued

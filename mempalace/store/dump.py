@@ -1,0 +1,45 @@
+"""Tables whose rows go into an export as they are, and come back from one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mempalace.store.database import Transaction, marks
+
+FACT_TABLES = {
+    "entity": "entities",
+    "predicate": "predicates",
+    "statement": "statements",
+    "alias": "aliases",
+    "dated_call": "dated_calls",
+    "snapshot": "snapshots",
+    "listing": "listings",
+    "maybe_unused": "maybe_unused",
+    "fact_mark": "marks",
+    "fact_change": "journal",
+    "fact_state": "meta",
+}
+DRAWER_TABLES = {"mark": "marks", "change": "journal"}
+
+
+def rows(tx: Transaction, tables: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+    for kind, table in tables.items():
+        cursor = tx.execute(f"SELECT * FROM {table}")
+        columns = [column[0] for column in cursor.description]
+        yield from ({"type": kind, **dict(zip(columns, row, strict=True))} for row in cursor)
+
+
+def columns(tx: Transaction, table: str) -> list[str]:
+    return [row[1] for row in tx.execute(f"PRAGMA table_info({table})")]
+
+
+def insert(tx: Transaction, table: str, names: list[str], record: Mapping[str, Any]) -> None:
+    """`names` are the table's own columns: nothing of the record gets into the SQL."""
+    tx.execute(f"INSERT OR REPLACE INTO {table} VALUES ({marks(names)})", [record.get(name) for name in names])
+
+
+def is_empty(tx: Transaction, table: str) -> bool:
+    return tx.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() is None
+
+
+def clear(tx: Transaction, table: str) -> None:
+    tx.execute(f"DELETE FROM {table}")

@@ -1,0 +1,62 @@
+"""What `mempalace mine` calls. It reads the files; these keep their drawers in step."""
+
+from contextlib import suppress
+from typing import Annotated, TypedDict
+
+from pydantic import Field
+
+from mempalace.core.errors import PalaceError
+from mempalace.core.limits import BATCH_ITEMS
+from mempalace.palace import mining
+from mempalace.palace.filing import NewDrawer
+from mempalace.palace.palace import Call
+from mempalace.tools.arguments import Batch, Content, Count, Date, Flag, Id, Name, Source, Wing
+from mempalace.tools.table import Arguments, Effect, tool
+
+
+class Piece(Arguments):
+    room: Name
+    content: Content
+    lines: Id | None = None
+    occurred_at: Date | None = None
+
+
+class Part(Arguments):
+    source_file: Source
+    wing: Wing
+    pieces: Annotated[list[Piece], Field(max_length=BATCH_ITEMS)]
+    start: Count = 0
+    fingerprint: Id | None = None
+
+
+class Known(TypedDict):
+    fingerprints: dict[str, str]
+
+
+class Mined(TypedDict):
+    success: bool
+    outcomes: list[dict[str, int] | str]
+
+
+@tool(Effect.READS, listed=False)
+def mined_files(call: Call, wing: Wing, source_files: Batch[Source]) -> Known:
+    """The fingerprint that each of these files had when it was last mined into a wing."""
+    return {"fingerprints": mining.known_fingerprints(call, wing, source_files)}
+
+
+@tool(Effect.REVISES, listed=False)
+def mine_parts(call: Call, parts: Batch[Part], run: Id, even_if_deleted: Flag = False) -> Mined:
+    """Files the pieces that are new. With a file's last part, those that this run has not seen are replaced."""
+
+    def drawer(part: Part, piece: Piece) -> NewDrawer:
+        occurred = None
+        with suppress(PalaceError):  # a date that the reader misjudged must not keep the text out
+            occurred = call.clock.optional(piece.occurred_at, "occurred_at")
+        return NewDrawer(part.wing, piece.room, piece.content, "mine", part.source_file, occurred, lines=piece.lines)
+
+    given = [
+        mining.Part(p.source_file, p.wing, [drawer(p, each) for each in p.pieces], p.start, p.fingerprint)
+        for p in parts
+    ]
+    outcomes = mining.take_parts(call, given, run, even_if_deleted)
+    return {"success": True, "outcomes": [each if isinstance(each, str) else dict(each) for each in outcomes]}
