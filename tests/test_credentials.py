@@ -24,6 +24,7 @@ snmp-server community «public» RO 10
 snmp-server host 10.1.1.1 version 2c «trapword» udp-port 162
 snmp-server user u g v3 auth sha «authword» priv aes 128 «privword»
 Community name: «private»
+  Authentication text, string "«hsrpword»"
 tacacs-server host 10.1.1.1 key 7 «02050D480809»
 radius-server key «radword»
  key 7 «13061E010803»
@@ -78,6 +79,7 @@ The password was changed on 2026-03-15, and the secret is stored in the vault.
 We rotate the SNMP community string every quarter; the API token expires in 90 days.
 Password policy requires 12 characters. The TACACS key on edge-r1 was wrong.
 See https://wiki.example.net:8443/keys and mail ops@example.net
+at RDD$$anonfun$run$1$$anonfun$apply.apply, for token owner=svc1
 It cost $5, or $9.50 with the key.
 """
 

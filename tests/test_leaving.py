@@ -144,7 +144,8 @@ def test_doctor_finds_each_store_out_of_step_and_mends_it(cli, shim):
     shim.kg_add("a", "b", "c")
     cli("stop")
     harm = {
-        "drawers": "UPDATE shelves SET drawers = 9; DELETE FROM keywords WHERE seq = 1; DELETE FROM embeddings WHERE seq = 2",
+        "drawers": "UPDATE shelves SET drawers = 9; DELETE FROM keywords WHERE seq = 1;"
+        "DELETE FROM embeddings WHERE seq = 2",
         "facts": "UPDATE predicates SET facts = 7",
     }
     for name, script in harm.items():

@@ -77,7 +77,7 @@ _CERTAIN = [
     ),
     (
         "key",
-        rf"{_LINE}(?-i:(?:server-|pac )?key){_GAP}(?:[067]{_GAP}(?!\{{)|(?!\d+\b|chain|config-key))(?:{_VALUE})[ \t\r]{{0,9}}(?m:$)",
+        rf"{_LINE}(?<=[ \t])(?-i:(?:server-|pac )?key){_GAP}(?:[067]{_GAP}(?!\{{)|(?!\d+\b|chain|config-key))(?:{_VALUE})[ \t\r]{{0,9}}(?m:$)",
     ),
     ("key", rf"\bcrypto isakmp key{_GAP}{_ENCODED}{_VALUE}"),
     (
@@ -98,10 +98,11 @@ _CERTAIN = [
         r"<(?:phash|password|secret|key|private-key|authpwd|privpwd|snmp-community-string)>(?P<quoted>[^<\s][^<]{0,8000})</",
     ),
     ("=", rf"(?<![\w-])(?-i:(?:tcp-)?(?:{_KEYWORDS}))=(?!\"\"){_VALUE}"),
+    ("authentication text", r'Authentication text(?:, string)? "(?P<quoted>[^"\n]{1,80})"'),
     ("ingestauth", r"-ingestauth=key,(?P<bare>\S{1,200})"),
     ("://", r"://[^\s:/@]{0,200}:(?P<quoted>[^\s/]{1,200})@[\w\[]"),
     ("authorization", r"\bAuthorization[\"']?: ?[\"']?(?:Bearer|Basic|Token) (?P<quoted>[\w.~+/=-]{8,4000})"),
-    ("$", r"(?P<quoted>\$(?:1|2[aby]|5|6|8|9|14|y|sha1)\$[\w./$+=-]{8,4000})"),
+    ("$", r"(?<!\w)(?P<quoted>\$(?:1|2[aby]|5|6|8|9|14|y|sha1)\$(?!\$)[\w./$+=-]{8,4000})"),
     ("-aq==", r"(?P<quoted>-AQ==[\w+/=]{10,8000})"),
     (
         "private key",
@@ -135,7 +136,7 @@ _PLACEHOLDER = re.compile(
 )
 _NOT_A_SECRET = re.compile(
     r"[(\[`]*(?:[^\W\d_]+(?:[-_./'][^\W\d_]+)*|[\d.:/T%-]{1,7}|\d{4}-\d\d-\d\d\S*|[\d.]+(?:/\d+)?|\d+(?:st|nd|rd|th|-\w+)"
-    r"|(?:[a-z]+://|[/~]|\./|os\.|var\.)\S*|(?:CHG|INC|RITM)\d+|(?:[a-z]+-)+[a-z]*\d{1,3}|[\w.]+[(\[].*)[)\]`*]*[?:]?"
+    r"|(?:[a-z]+://|[/~]|\./|os\.|var\.)\S*|(?:CHG|INC|RITM)\d+|(?:[a-z]+-)+[a-z]*\d{1,3}|[\w.]+[(\[].*|[a-z]+=[^=]+|\w+\|https?:.*)[)\]`*]*[?:]?"
 )
 _SECRET_PREDICATE = re.compile(
     r"(?:^|_)(?:password|passwd|passphrase|secret|psk|token|snmp_?(?:v2c?_|r[ow]_)?community(?:_r[ow])?|community_string"

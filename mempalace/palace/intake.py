@@ -146,7 +146,7 @@ def _window_and_evidence(ledger: Ledger, claim: Claim, record: Record, tally: Co
     window = Window(start, start if start and end and end.first < start.first else end)
     remark = record.get("correction")
     if any(
-        given and _date(ledger.call, given) != kept
+        given and (kept is None or _date(ledger.call, given) != kept)
         for given, kept in zip(written, (window.start, window.end), strict=True)
     ):
         remark = "imported with unusable dates: from {!r} to {!r}".format(*written)

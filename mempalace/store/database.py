@@ -117,7 +117,7 @@ class Database:
         return PalaceError(
             "palace_damaged",
             f"{self.path} is damaged: {cause}.",
-            "Run `mempalace stop`, keep a copy of the folder, and restore this file from a backup. Without one, "
+            "Run `mempalace stop`, keep a copy of the folder, and `mempalace restore` a backup. Without one, "
             f"`sqlite3 {self.path.name} .recover` salvages what is left.",
         )
 
