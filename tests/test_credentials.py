@@ -80,6 +80,7 @@ We rotate the SNMP community string every quarter; the API token expires in 90 d
 Password policy requires 12 characters. The TACACS key on edge-r1 was wrong.
 See https://wiki.example.net:8443/keys and mail ops@example.net
 at RDD$$anonfun$run$1$$anonfun$apply.apply, for token owner=svc1
+name=peer2 private-key= client-address=192.0.2.1/32
 It cost $5, or $9.50 with the key.
 """
 

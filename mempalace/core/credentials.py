@@ -122,7 +122,7 @@ _LIKELY = [
     (
         "",
         rf"(?<![a-z]){_NAMES}[\"']?(?: (?:\(\w{{1,12}}\)|(?:for|on|of|at)(?: \S{{1,40}}){{1,3}}?(?=:| is | was | to )))?"
-        rf"(?:[ \t]{{0,9}}[:=][ \t]{{0,9}}|(?: (?:is|was|now|been|has|changed|set|reset|rotated|to)){{0,4}}:? ){_VALUE}",
+        rf"(?:[ \t]{{0,9}}:[ \t]{{0,9}}|[ \t]{{1,9}}=[ \t]{{0,9}}|=|(?: (?:is|was|now|been|has|changed|set|reset|rotated|to)){{0,4}}:? ){_VALUE}",
     ),
 ]
 _CUES = re.compile(

@@ -123,8 +123,9 @@ def _look(
             return ranking.rank(question.query, list(weighed.values()))
 
         ranked = ranked_with(near + [seq for found in lists for seq in found])
-        if lenders := [each.seq for each in ranked[:_LENDERS] if each.source]:
-            ranked = ranked_with(candidates.neighbours(tx, lenders, reach=max(ranking.NEIGHBOURS)))
+        lenders = [each.seq for each in ranked[:_LENDERS] if each.source]
+        if unweighed := set(candidates.neighbours(tx, lenders, reach=max(ranking.NEIGHBOURS))) - weighed.keys():
+            ranked = ranked_with(unweighed)
         into.hits = _hits(tx, ranked, scope, limit)
         into.degraded = into.degraded or still_indexing(call, tx)
         if len(into.hits) == limit:

@@ -34,7 +34,7 @@ _MOST_ROOM_WORDS = 4
 
 def choose(head: Sequence[str], name: PurePath) -> tuple[str, Reader]:
     """What kind of file begins with these lines."""
-    lines = [line.rstrip() for line in head if line.strip()]
+    lines = [line.replace("\xa0", " ").rstrip() for line in head if line.strip()]
 
     def share(pattern: re.Pattern[str]) -> float:
         return sum(bool(pattern.match(line.lstrip())) for line in lines) / max(len(lines), 1)
@@ -111,7 +111,7 @@ def _syslog(lines: Numbered, name: PurePath, changed: date) -> Iterator[Line]:
     latest = day_in_name(name) or changed.isoformat()
     for number, text in lines:
         joint = Joint.NONE
-        if found := _LOGGED.match(text):
+        if found := _LOGGED.match(text.replace("\xa0", " ")):
             joint = Joint.PARAGRAPH
             if found.groups() != stamp and (month := found["iso"] or MONTHS.get(found["month"].lower())):
                 yearless = "" if found["iso"] else f"-{month:02}-{int(found['day']):02}"
