@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mempalace.core.credentials import MASK, mask, reveal
+from mempalace.core.credentials import MASK, mask, mask_object, reveal
 from tests.callers import bytes_under, refused
 
 SECRET = "Zq7vexil9Tw"
@@ -58,6 +58,28 @@ export NETBOX_TOKEN=«0123456789abcdef0123»
 The enable password for the lab is «Tr0ub4dor», as before.
 We changed the SNMP community to «n0t-Public!».
 I ran snmp-server community «plainword» RW on it
+R1(config)#tacacs-server host 192.0.2.1 key «tacword»
+R1(config-server-tacacs)#key «tacword»
+%PARSER-5-CFGLOG_LOGGEDCMD: User:ops logged command:no tacacs-server key «Zq7vK2pLx9»
+{"commands": ["radius-server key «radword»", "end"]}
+User: run `username ops secret «plainword»` now
+r1.cfg: password «letmein»
+- **SNMP community**: «Zq7vK2pLx9»
+**Password:** «Zq7vK2pLx9»
+snmp-server host inside 192.0.2.5 community «trapword» version 2c
+set system ntp authentication-key 1 type md5 value "«ntpword»"
+set protocols ospf area 0 interface ge-0/0/0 authentication md5 1 key "«ospfword»"
+snmp-server community «Zq7vK2pLx9» RO⏎Later we polled with «Zq7vK2pLx9».
+config system snmp community⏎ edit 1⏎  set name "«one»"⏎ next⏎ edit 2⏎  set name "«two»"⏎ next⏎end⏎set name "kept"
+        set key «tacword»
+    community «snmpword»;
+set deviceconfig system snmp-setting v3 users u authpwd «authword» privpwd «privword»
+https://fw.example.net/api/?type=op&key=«LUFRPT1abcdefghijk==»&cmd=x
+failover key «Zq7vK2pLx9»
+snmpwalk -v3 -A «Zq7vK2pLx9» -X «Yq7vK2pLx9» r1
+sshpass -p «Zq7vK2pLx9» ssh r1; curl -u admin:«Yq7vK2pLx9» netbox
+ansible_ssh_pass: «Zq7vK2pLx9»
+rocommunity «snmpword» default
 pushed with «ghp_PAD» and «AKIAPAD»
 """.replace("ghp_PAD", "ghp_" + "a1" * 18).replace("AKIAPAD", "AKIA" + "A1" * 8)
 
@@ -81,6 +103,12 @@ Password policy requires 12 characters. The TACACS key on edge-r1 was wrong.
 See https://wiki.example.net:8443/keys and mail ops@example.net
 at RDD$$anonfun$run$1$$anonfun$apply.apply, for token owner=svc1
 name=peer2 private-key= client-address=192.0.2.1/32
+client reported the key exchange failed
+set up password rotation for the core
+username and password prompts hang on r1
+The snmp-server community list was audited
+enable password recovery first
+We rotated PSK Tunnel100 yesterday, and discussed the tacacs-server key rotation.
 It cost $5, or $9.50 with the key.
 """
 
@@ -110,7 +138,7 @@ def test_masking_can_always_be_undone(words, is_aaak):
 def test_by_default_a_secret_is_kept_shown_only_on_request_and_never_indexed(palace):
     added = palace.add_drawer("net", "configs", CONFIG)
     assert added["masked"] is True and "credential" in added["warning"]
-    palace.diary_write("netops", f"R1|snmp-server.community.{SECRET}.RO|★")
+    palace.diary_write("netops", f"R1|snmp-server.community.{SECRET}.RO|★", f"password is {SECRET}")
     fact = palace.kg_add("edge-r1", "snmp_community", SECRET)
     results = [
         added,
@@ -138,6 +166,11 @@ def test_by_default_a_secret_is_kept_shown_only_on_request_and_never_indexed(pal
         assert SECRET.lower() not in str(tx.execute("SELECT terms FROM keywords").fetchall())
     assert b"edge-r1" in bytes_under(palace.folder / "vectors")
     assert SECRET.encode() not in bytes_under(palace.folder / "vectors")
+
+
+@pytest.mark.parametrize("predicate", ["enablePassword", "enable_pw", "WPA key", "snmp_ro", "snmp_v3_priv_key"])
+def test_a_predicate_can_say_that_its_object_is_a_secret(predicate):
+    assert (mask_object(predicate, "word").text, mask_object("bgp_community", "word").text) == (MASK, "word")
 
 
 def test_texts_that_differ_only_in_a_secret_are_not_the_same(palace):

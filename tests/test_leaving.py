@@ -106,6 +106,7 @@ def test_a_backup_taken_during_writes_restores_whole(cli, lived_in, tmp_path):
 
 def test_a_damaged_backup_changes_nothing_and_a_sound_one_mends_a_damaged_palace(cli, shim, tmp_path):
     shim.file(REMARK)
+    assert "inside the palace" in cli("backup", cli.folder / "palace.yaml", check=False).stderr
     cli("backup", good := tmp_path / "good.zip")
     (tmp_path / "bad.zip").write_bytes(good.read_bytes()[:-200])
     assert cli.json("restore", tmp_path / "bad.zip", check=False)["code"] == "unreadable_file"
@@ -118,7 +119,7 @@ def test_a_damaged_backup_changes_nothing_and_a_sound_one_mends_a_damaged_palace
 
 def test_purge_leaves_no_byte_of_deleted_text(cli, shim, tmp_path):
     words = ["quokkaword", "numbatword", "dingoword", "wombatword"]
-    for text in (f"the {words[0]} draft", "the final text"):
+    for text in (f"# The {words[0]} draft", "the final text"):
         (tmp_path / "note.txt").write_text(text)
         cli("mine", tmp_path / "note.txt")
     with shim.open() as palace:

@@ -22,7 +22,7 @@ def read(tmp_path):
         (path := tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         os.utime(path, (1_780_000_000,) * 2)  # 28 May 2026
         (file,) = find_files(path, tmp_path / "palace")
-        return [tuple(piece.values()) for piece in Reading(file, None, rules or {}).pieces()]
+        return [tuple(piece.values())[:4] for piece in Reading(file, None, rules or {}).pieces()]
 
     return pieces
 
@@ -246,3 +246,38 @@ def test_watch_takes_what_is_written_later(shim, notes):
             eventually(lambda: shim.status()["total_drawers"] == 3)
         finally:
             watcher.terminate()
+
+
+def test_a_repeated_turn_or_section_is_kept_under_each_of_its_dates(cli, shim, notes):
+    days = {"2026-01-01": "all up", "2026-02-01": "all up", "2026-03-01": "peer down"}
+    turns = [
+        {**said(*turn), "timestamp": day} for day in days for turn in (("user", "check bgp"), ("assistant", days[day]))
+    ]
+    (notes / "session.jsonl").write_text("\n".join(map(json.dumps, turns)))
+    cli("mine", notes / "session.jsonl")
+    filed = {each["occurred_at"][:10]: each["content"] for each in shim.list_drawers()["drawers"]}
+    assert filed == {day: f"User: check bgp\n\nAssistant: {answer}" for day, answer in days.items()}
+
+
+def test_deleted_lines_stay_out_when_their_file_grows(cli, shim, notes):
+    (log := notes / "log").write_text("Mar 15 10:00:00 r1 a private remark\n")
+    assert "(1 added)" in cli("mine", log).stdout
+    shim.delete_by_source(str(log), confirm=True)
+    log.write_text(log.read_text() + "Mar 15 11:00:00 r1 reloaded\n")
+    cli("mine", log)
+    assert shim.texts("r1") == ["Mar 15 11:00:00 r1 reloaded"]
+
+
+def test_a_renamed_wing_and_a_corrected_drawer_survive_mining_again(cli, shim, notes):
+    cli("mine", notes)
+    cli("rename", "--wing", "notes", "--to", "campus")
+    shim.update_drawer(shim.search("carrier", 1)["results"][0]["drawer_id"], content="Not agreed after all.")
+    (notes / "2026-03-15.md").write_text(DAILY.replace("flapped", "reset"))
+    assert cli.json("mine", notes)["drawers"]["added"] == 1
+    assert shim.list_wings()["wings"] == {"campus": 2}
+
+
+def test_a_secret_in_a_heading_names_no_room_and_json_that_is_no_transcript_is_text(read):
+    assert read("a.md", "# Core password is Hx82kQpz1\nText.")[0][0] == "notes"
+    for text in ('{"hostname": "sw1", "role": "leaf"}', '{"mapping": {"192.0.2.1": "198.51.100.1"}}'):
+        assert read("data.json", text)[0][1] == text

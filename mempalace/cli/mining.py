@@ -20,6 +20,7 @@ from mempalace.cli.models import await_embedding
 from mempalace.core.batches import batches
 from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError
+from mempalace.core.names import name_key
 from mempalace.server.session import ToolSession
 from mempalace.sources.mining.files import File, Skipped, find_files
 from mempalace.sources.mining.reading import Reading, Unwanted
@@ -89,13 +90,15 @@ class Miner:
             def show(before: int, of_this_file: int) -> None:
                 advance(min(before + of_this_file, total), total)
 
-            for wing in dict.fromkeys(wing for wing, _ in files):
-                for batch in batches((file for its_wing, file in files if its_wing == wing), 500):
-                    asked = {"wing": wing, "source_files": [file.source for file in batch]}
-                    known = self._session.call("mined_files", asked)[0]["fingerprints"]
-                    for file in batch:
-                        accounts.append(self._mine_file(file, wing, known, partial(show, done)))
-                        done += file.size
+            for batch in batches(files, 500):
+                known = self._session.call("mined_files", {"source_files": [file.source for _, file in batch]})[0]
+                for wing, file in batch:
+                    before = known["fingerprints"].get(mask(file.source).text, {})
+                    # Unless told otherwise a file stays in its wing, though that was renamed or it is named anew.
+                    wing = self._wing or (wing if wing in before else next(iter(before), wing))
+                    last = next((each for name, each in before.items() if name_key(name) == name_key(wing)), None)
+                    accounts.append(self._mine_file(file, wing, last, partial(show, done)))
+                    done += file.size
             self._send()
         return sorted(accounts, key=lambda account: account.source)
 
@@ -109,21 +112,21 @@ class Miner:
     def _wing_of(self, path: Path) -> str:
         path = path.resolve()
         name = path.name if path.is_dir() else path.stem if path.suffix.lower() == ".zip" else path.parent.name
-        return self._wing or name[:100] or "files"
+        return name[:100] or "files"
 
-    def _mine_file(self, file: File, wing: str, known: dict[str, str], advance: Callable[[int], None]) -> Account:
+    def _mine_file(self, file: File, wing: str, last: str | None, advance: Callable[[int], None]) -> Account:
         account, reading = Account(file.source), Reading(file, self._room, self._rules)
         start = read = 0
         try:
             fingerprint = file.digest(json.dumps([self._room, self._rules]))
-            if known.get(mask(file.source).text) == fingerprint and not self._again:
+            if last == fingerprint and not self._again:
                 return account
             place = {"source_file": file.source, "wing": wing}
             for pieces in self._batches(reading, account):
                 self._queue(account, {**place, "pieces": pieces, "start": start})
                 start, read = start + len(pieces), read + sum(len(piece["content"]) for piece in pieces)
                 advance(read)
-            if account.status != "skipped" and (start or file.source in known):
+            if account.status != "skipped" and (start or last):
                 self._queue(account, {**place, "pieces": [], "start": start, "fingerprint": fingerprint})
             elif account.status != "skipped":
                 account.status, account.reason = (

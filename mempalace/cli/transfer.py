@@ -70,8 +70,8 @@ def import_file(
     result = (
         _import_export(palace, file, dry_run) if kind == "export" else _import_peer(palace, file, shared_facts, dry_run)
     )
-    counts = ", ".join(f"{count:,} {what}" for what, count in result["counts"].items()) or "nothing"
-    return output.present(result, lambda _: output.say(f"{'A dry run. It holds' if dry_run else 'Imported'} {counts}."))
+    counts = "; ".join(f"{what}: {count:,}" for what, count in result["counts"].items()) or "It holds nothing"
+    return output.present(result, lambda _: output.say(f"{'A dry run' if dry_run else 'Done'}. {counts}."))
 
 
 @app.command()
@@ -90,7 +90,7 @@ def export(
 
     is_markdown = form is Form.MARKDOWN or (form is None and file.suffix.lower() == ".md")
     reveal = reveal or not (wing or is_markdown)
-    with _beside_the_keeper(palace) as call, _private_file(file) as sink:
+    with _beside_the_keeper(palace) as call, _private_file(file, call.palace.folder) as sink:
         as_json_lines = (
             json.dumps(record, ensure_ascii=False) + "\n" for record in exports.records(call, wing, reveal)
         )
@@ -107,7 +107,7 @@ def backup(
     """Copy the palace into one zip file, as it is at one moment. Callers can go on writing."""
     from mempalace.store.files import write_backup
 
-    with _beside_the_keeper(palace) as call, _private_file(file) as sink:
+    with _beside_the_keeper(palace) as call, _private_file(file, call.palace.folder) as sink:
         write_backup(call.palace.folder, [call.palace.facts, call.palace.drawers], sink)
     if str(file) != "-":
         output.present(
@@ -233,11 +233,13 @@ def _beside_the_keeper(palace: str | None, may_be_new: bool = False) -> Iterator
 
 
 @contextmanager
-def _private_file(file: Path) -> Iterator[IO[bytes]]:
+def _private_file(file: Path, palace: Path) -> Iterator[IO[bytes]]:
     """Mode 0600, and under its name only once it is whole."""
     if str(file) == "-":
         yield sys.stdout.buffer
         return
+    if file.resolve().is_relative_to(palace) or file.suffix == ".sqlite3":
+        raise invalid(f"{file} is inside the palace, or is named like one of its databases.", "Write it elsewhere.")
     try:
         with tempfile.TemporaryDirectory(dir=file.absolute().parent) as scratch:
             with open(os.open(draft := Path(scratch, "draft"), os.O_WRONLY | os.O_CREAT, 0o600), "wb") as sink:

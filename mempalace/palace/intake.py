@@ -56,7 +56,7 @@ def take_facts(call: Call, records: Iterable[Record], tally: Counter[str]) -> No
                 except PalaceError:
                     tally["refused for a credential"] += 1
                     continue
-                is_new = provenance.mark(ledger.tx, f"taken:{record['id']}:{record['valid_from']}:{record['valid_to']}")
+                is_new = provenance.mark(ledger.tx, "taken", record["id"], record["valid_from"], record["valid_to"])
                 is_changed = (
                     is_new and changes.add(ledger, claim, *_window_and_evidence(ledger, claim, record, tally)).changed
                 )
@@ -65,15 +65,14 @@ def take_facts(call: Call, records: Iterable[Record], tally: Counter[str]) -> No
                 ledger.journal(facts=tally["facts"] - before)
 
 
-def _taken_mark(record: Record) -> str:
-    return f"taken:{record['id']}:{filing.text_hash(record.get('content', ''))}:{record.get('replaced') or ''}"
+def _identity(record: Record) -> tuple[object, ...]:
+    return record["id"], record.get("content"), record.get("replaced")
 
 
 def _fate_before(tx: Transaction, record: Record) -> str | None:
-    deleted = f"deleted:{record['id']}"
-    if provenance.is_marked(tx, deleted):
+    if provenance.is_marked(tx, "deleted", record["id"]):
         return "deleted here before"
-    return "already here" if provenance.is_marked(tx, _taken_mark(record)) else None
+    return "already here" if provenance.is_marked(tx, "taken", *_identity(record)) else None
 
 
 def _text(call: Call, record: Record, tally: Counter[str]) -> Text | None:
@@ -89,7 +88,7 @@ def _text(call: Call, record: Record, tally: Counter[str]) -> Text | None:
 
 
 def _take(tx: Transaction, call: Call, record: Record, text: Text | None, tally: Counter[str]) -> bool:
-    if (text is None and record["type"] != "tunnel") or not provenance.mark(tx, _taken_mark(record)):
+    if (text is None and record["type"] != "tunnel") or not provenance.mark(tx, "taken", *_identity(record)):
         return False
     if text is None:
         tunnels.save(

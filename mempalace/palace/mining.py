@@ -1,9 +1,11 @@
 """Keeps the drawers of a mined file in step with it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mempalace.core.credentials import mask, reveal
 from mempalace.core.errors import PalaceError
 from mempalace.core.names import name_key
 from mempalace.palace import filing, rearranging
@@ -20,15 +22,11 @@ class Part(NamedTuple):
     source_file: str
     wing: str
     pieces: Sequence[NewDrawer]
+    dates: Sequence[str | None]
+    """Of each piece, the date that is its own: the same words on another day are another piece."""
     start: int
     fingerprint: str | None
     """Comes with the last part."""
-
-
-def known_fingerprints(call: Call, wing: str, sources: Sequence[str]) -> dict[str, str]:
-    with call.palace.drawers.read() as tx:
-        found = WINGS.find(tx, wing)
-        return provenance.fingerprints(tx, found.id, sources) if found else {}
 
 
 def take_parts(call: Call, parts: Sequence[Part], run: str, even_if_deleted: bool) -> list[Counter[str] | str]:
@@ -53,22 +51,41 @@ def _prepared(call: Call, part: Part) -> list[Text] | str:
     return texts
 
 
+def _without_deleted_lines(tx: Transaction, source: str, new: NewDrawer, text: Text) -> Text | None:
+    """None if no words are left."""
+    lines = list(re.finditer(r".*\n?", text.masked.text))
+    kept = [
+        each
+        for each in lines
+        if not (re.search(r"\w", each[0]) and provenance.is_marked(tx, "deleted line", source, each[0].rstrip("\n")))
+    ]
+    if len(kept) == len(lines):
+        return text
+    rest = "".join(reveal(text.masked, *each.span()) for each in kept).strip("\n")
+    known = [secret for _, secret in text.masked.secrets or ()]
+    return filing.prepared(mask(rest, known=known), new.kind) if re.search(r"\w", rest) else None
+
+
 def _take(
     tx: Transaction, call: Call, part: Part, texts: Sequence[Text], run: str, even_if_deleted: bool
 ) -> Counter[str]:
     tally: Counter[str] = Counter()
     wing, source = WINGS.ensure(tx, part.wing).id, part.source_file
-    for position, (new, text) in enumerate(zip(part.pieces, texts, strict=True), part.start + 1):
-        key = filing.text_hash(f"{name_key(new.room)}:{text.hash}")
+    has_deletions = not even_if_deleted and provenance.is_marked(tx, "deleted from", source)
+    for position, (new, date, whole) in enumerate(zip(part.pieces, part.dates, texts, strict=True), part.start + 1):
+        key = filing.text_hash(f"{name_key(new.room)}:{date}:{whole.hash}")
         drawer_id, seen_by = provenance.piece(tx, wing, source, key) or (None, None)
         if drawer_id is None:
-            if not even_if_deleted and provenance.is_marked(tx, rearranging.deletion_marks("", source, text.hash)[-1]):
-                tally["deleted_before"] += 1
+            text = _without_deleted_lines(tx, source, new, whole) if has_deletions else whole
+            tally["deleted_before"] += text is not whole
+            if text is None:
                 continue
+            key = key if text is whole else filing.text_hash(f"{name_key(new.room)}:{date}:{text.hash}")
             drawer = filing.drafted(tx, call, new, text)
             stored = drawers.same_filing(tx, drawer)
             drawer_id = (stored or filing.store(tx, drawer, text)).id
-            tally.update(added=not stored, masked=not stored and drawer.secrets is not None)
+            tally["added"] += not stored
+            tally["masked"] += not stored and drawer.secrets is not None
         if seen_by != run:
             drawers.place_in_source(tx, drawer_id, position, new.lines)
             provenance.set_piece(tx, wing, source, key, drawer_id, run)

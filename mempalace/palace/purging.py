@@ -24,6 +24,7 @@ def purge(folder: Path, actor: str) -> Purged:
             dump.clear(tx, "staged")
         with palace.drawers.write() as tx:
             versions = provenance.drop_versions(tx)
+            provenance.forget_names_of_the_deleted(tx)
             checks.rebuild_keyword_index(tx)  # it keeps the words of deleted rows until it is rewritten
             embeddings.start_index_again(tx)
             journal.record(tx, now, actor, "purge", {"earlier_versions": versions})

@@ -20,13 +20,6 @@ class Renamed(NamedTuple):
     changed: bool
 
 
-def deletion_marks(drawer_id: str, source_file: str | None, text_hash: str) -> list[str]:
-    """By its id for an import, and by its text for a file that is mined again."""
-    return [f"deleted:{drawer_id}", f"deleted:{filing.text_hash(f'{source_file}:{text_hash}')}"][
-        : 2 if source_file else 1
-    ]
-
-
 def no_such_drawer(drawer_id: str) -> PalaceError:
     hint = "Take the id from a search result. It may have been deleted already."
     return PalaceError("not_found", f"drawer_id {quote(drawer_id)} is not in the palace.", hint)
@@ -45,7 +38,9 @@ def delete_drawer(call: Call, drawer_id: str) -> None:
         )
         if found is None:
             raise no_such_drawer(drawer_id)
-        _delete(tx, call, found)
+        others = (each for each, _ in drawers.each(tx, Scope(source_file=found.source_file)) if each.id != found.id)
+        is_mined = provenance.piece_of(tx, found.id)
+        _delete(tx, call, found, {line for each in others for line in each.content.split("\n")} if is_mined else set())
     call.palace.meaning.wake()
 
 
@@ -53,9 +48,9 @@ def delete_source(call: Call, source_file: str) -> int:
     with call.palace.drawers.write() as tx:
         ids = drawers.ids_in(tx, Scope(source_file=source_file))
         for drawer_id in ids:
-            _delete(tx, call, existing(tx, drawer_id))
+            _delete(tx, call, existing(tx, drawer_id), set())
         for version in list(provenance.versions(tx, source_file=source_file)):
-            _delete(tx, call, version.drawer)
+            _delete(tx, call, version.drawer, set())
     call.palace.meaning.wake()
     return len(ids)
 
@@ -82,8 +77,11 @@ def update(call: Call, drawer_id: str, changes: Mapping[str, Any]) -> tuple[Draw
             embeddings.refile(tx, Scope(seq=old.seq), new.wing_id)
             drawers.update(tx, old, new)
         else:
+            piece = provenance.piece_of(tx, old.id)
             retire(tx, call, old)
             new = filing.store(tx, new, text)
+            if piece:  # or else mining would file the uncorrected text again
+                provenance.set_piece(tx, WINGS.ensure(tx, piece[1]).id, piece[0], piece[2], new.id, run="")
         filing.record(tx, call, "update_drawer", new)
     call.palace.meaning.wake()
     return new, True
@@ -121,12 +119,16 @@ def _in_use(tx: Transaction, table: NameTable, argument: str, name: str | None) 
     raise PalaceError("not_found", message, "Take one of the suggestions.", suggestions=table.near(tx, name))
 
 
-def _delete(tx: Transaction, call: Call, drawer: Drawer) -> None:
+def _delete(tx: Transaction, call: Call, drawer: Drawer, lines_kept: set[str]) -> None:
+    """A file that grows is cut anew, so mining is told which of its lines, not which pieces, are to stay out."""
+    if piece := provenance.piece_of(tx, drawer.id):
+        provenance.mark(tx, "deleted from", piece[0])
+        for line in set(drawer.content.split("\n")) - lines_kept:
+            provenance.mark(tx, "deleted line", piece[0], line)
     if live := drawers.by_id(tx, drawer.id):
         _remove(tx, live)
     provenance.drop_versions(tx, drawer_id=drawer.id)
-    for key in deletion_marks(drawer.id, drawer.source_file, drawer.text_hash):
-        provenance.mark(tx, key)
+    provenance.mark(tx, "deleted", drawer.id)
     filing.record(tx, call, "delete_drawer", drawer)
 
 

@@ -93,7 +93,7 @@ def short_lines(chunks: Iterable[str]) -> Iterator[str]:
 
 def _is_binary(head: str) -> bool:
     body = re.sub("\0{8,}", "", head.rstrip("\0"))
-    return head.startswith("%PDF-") or len(_CONTROL.findall(body)) > max(len(body) // 100, 2)
+    return head.startswith("%PDF-") or len(_CONTROL.findall(body)) > max(len(body) // 50, 4)
 
 
 def _wide_encoding(raw: bytes) -> str | None:

@@ -30,7 +30,8 @@ def load(tx: Transaction, seqs: Sequence[int], scope: Scope, vector: Vectors | N
 
 def neighbours(tx: Transaction, seqs: Iterable[int], reach: int) -> list[int]:
     """The drawers up to `reach` places from these in their sources."""
-    seqs = list(seqs)
+    if not (seqs := list(seqs)):
+        return []  # SQLite finds no plan for an empty list with a named index
     rows = tx.execute(
         f"""SELECT near.seq FROM drawers d CROSS JOIN drawers near INDEXED BY drawers_by_source
             ON near.source_file = d.source_file AND near.wing = d.wing

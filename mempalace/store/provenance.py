@@ -1,5 +1,6 @@
 """Where drawers came from and went: mined files and their pieces, earlier versions, and what must not come back."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,9 +14,10 @@ class Version(NamedTuple):
     replaced: int
 
 
-def fingerprints(tx: Transaction, wing: int, sources: Sequence[str]) -> dict[str, str]:
-    select = f"SELECT source_file, fingerprint FROM mined_files WHERE wing = ? AND source_file IN ({marks(sources)})"
-    return dict(tx.execute(select, [wing, *sources]))
+def mined(tx: Transaction, sources: Sequence[str]) -> list[tuple[str, str, str]]:
+    """Each time that one of these files was mined: its name, the wing, and its fingerprint then."""
+    select = "SELECT source_file, name, fingerprint FROM mined_files JOIN wings ON wings.id = wing"
+    return tx.execute(f"{select} WHERE source_file IN ({marks(sources)})", sources).fetchall()
 
 
 def set_fingerprint(tx: Transaction, wing: int, source: str, fingerprint: str) -> None:
@@ -74,10 +76,25 @@ def drop_versions(tx: Transaction, **equal: str) -> int:
     return tx.execute(f"DELETE FROM versions WHERE {condition}", equal).rowcount
 
 
-def mark(tx: Transaction, key: str) -> bool:
+def mark(tx: Transaction, what: str, *about: object) -> bool:
     """Notes for good that something was taken in, or deleted. False if that was known."""
-    return tx.execute("INSERT INTO marks VALUES (?) ON CONFLICT DO NOTHING", (key,)).rowcount == 1
+    return tx.execute("INSERT INTO marks VALUES (?) ON CONFLICT DO NOTHING", (_key(what, about),)).rowcount == 1
 
 
-def is_marked(tx: Transaction, *keys: str) -> bool:
-    return tx.execute(f"SELECT 1 FROM marks WHERE key IN ({marks(keys)})", keys).fetchone() is not None
+def is_marked(tx: Transaction, what: str, *about: object) -> bool:
+    return tx.execute("SELECT 1 FROM marks WHERE key = ?", (_key(what, about),)).fetchone() is not None
+
+
+def forget_names_of_the_deleted(tx: Transaction) -> None:
+    """A mined heading becomes a room's name, and so part of an id."""
+    named = "json_extract(detail, '$.drawer_id')"
+    tx.execute(
+        f"UPDATE journal SET detail = '{{}}' WHERE {named} IS NOT NULL AND {named} NOT IN (SELECT id FROM drawers)"
+    )
+    in_use = "SELECT room FROM shelves UNION SELECT source_room FROM tunnels UNION SELECT target_room FROM tunnels"
+    tx.execute(f"DELETE FROM rooms WHERE id NOT IN ({in_use})")
+
+
+def _key(what: str, about: Sequence[object]) -> str:
+    """Hashed, since it outlives a purge, and MemPalace's ids can hold a fact's secret."""
+    return f"{what}:{hashlib.sha256(json.dumps(about).encode()).hexdigest()[:24]}"

@@ -109,6 +109,7 @@ def _flag(value: object) -> bool:
 Content = Annotated[str, BeforeValidator(_content)]
 Query = Annotated[str, BeforeValidator(lambda value: _text(value, limits.QUERY_CHARS))]
 Name = Annotated[str, BeforeValidator(_name)]
+Topic = Annotated[str, BeforeValidator(lambda value: mask(_name(value)).text)]
 Wing = Annotated[str, BeforeValidator(_wing)]
 Entity = Annotated[str, _line(limits.ENTITY_CHARS)]
 Id = Annotated[str, _line(limits.ENTITY_CHARS)]

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 from mempalace.palace import diary
 from mempalace.palace.palace import Call
 from mempalace.store.drawers import Drawer
-from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, Reveal, doc
+from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, Reveal, Topic, doc
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 from mempalace.tools.texts import Marks, Warned, marked, text_of, warned
@@ -40,7 +40,7 @@ def diary_write(
     call: Call,
     agent_name: Name,
     entry: Annotated[Content, doc("In AAAK or plain words")],
-    topic: Name = "general",
+    topic: Topic = "general",
     occurred_at: Annotated[Date | None, doc("When it happened, if not now")] = None,
 ) -> Written:
     """Add to your own diary. Use at the end of a session: what you did, saw and learned."""

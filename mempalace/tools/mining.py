@@ -10,6 +10,7 @@ from mempalace.core.limits import BATCH_ITEMS
 from mempalace.palace import mining
 from mempalace.palace.filing import NewDrawer
 from mempalace.palace.palace import Call
+from mempalace.store import provenance
 from mempalace.tools.arguments import Batch, Content, Count, Date, Flag, Id, Name, Source, Wing
 from mempalace.tools.table import Arguments, Effect, tool
 
@@ -19,6 +20,7 @@ class Piece(Arguments):
     content: Content
     lines: Id | None = None
     occurred_at: Date | None = None
+    is_files_date: Flag = False
 
 
 class Part(Arguments):
@@ -30,7 +32,7 @@ class Part(Arguments):
 
 
 class Known(TypedDict):
-    fingerprints: dict[str, str]
+    fingerprints: dict[str, dict[str, str]]
 
 
 class Mined(TypedDict):
@@ -39,9 +41,13 @@ class Mined(TypedDict):
 
 
 @tool(Effect.READS, listed=False)
-def mined_files(call: Call, wing: Wing, source_files: Batch[Source]) -> Known:
-    """The fingerprint that each of these files had when it was last mined into a wing."""
-    return {"fingerprints": mining.known_fingerprints(call, wing, source_files)}
+def mined_files(call: Call, source_files: Batch[Source]) -> Known:
+    """For each of these files, the wings that it was mined into, with its fingerprint then."""
+    known: dict[str, dict[str, str]] = {}
+    with call.palace.drawers.read() as tx:
+        for source, wing, fingerprint in provenance.mined(tx, source_files):
+            known.setdefault(source, {})[wing] = fingerprint
+    return {"fingerprints": known}
 
 
 @tool(Effect.REVISES, listed=False)
@@ -54,9 +60,10 @@ def mine_parts(call: Call, parts: Batch[Part], run: Id, even_if_deleted: Flag = 
             occurred = call.clock.optional(piece.occurred_at, "occurred_at")
         return NewDrawer(part.wing, piece.room, piece.content, "mine", part.source_file, occurred, lines=piece.lines)
 
-    given = [
-        mining.Part(p.source_file, p.wing, [drawer(p, each) for each in p.pieces], p.start, p.fingerprint)
-        for p in parts
-    ]
-    outcomes = mining.take_parts(call, given, run, even_if_deleted)
+    def taken(part: Part) -> mining.Part:
+        dates = [None if each.is_files_date else each.occurred_at for each in part.pieces]
+        drawers = [drawer(part, each) for each in part.pieces]
+        return mining.Part(part.source_file, part.wing, drawers, dates, part.start, part.fingerprint)
+
+    outcomes = mining.take_parts(call, list(map(taken, parts)), run, even_if_deleted)
     return {"success": True, "outcomes": [each if isinstance(each, str) else dict(each) for each in outcomes]}

@@ -8,7 +8,7 @@ from mempalace.palace import rearranging
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, provenance
 from mempalace.store.drawers import Scope
-from mempalace.tools.arguments import Content, Date, Flag, Id, Name, Source, Wing, doc
+from mempalace.tools.arguments import Content, Date, Flag, Id, Name, Source, Topic, Wing, doc
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 from mempalace.tools.texts import Warned, warned
@@ -51,7 +51,7 @@ def update_drawer(
     source_file: Source | None = None,
     occurred_at: Date | None = None,
     added_by: Name | None = None,
-    topic: Annotated[Name | None, doc("Of a diary entry")] = None,
+    topic: Annotated[Topic | None, doc("Of a diary entry")] = None,
     content: Annotated[Content | None, doc("The old text is kept as an earlier version")] = None,
 ) -> Updated:
     """Move a drawer or change its details; its id stays. Use when it was filed in the wrong place."""

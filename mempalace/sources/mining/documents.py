@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date
 from pathlib import PurePath
 
+from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError
 from mempalace.core.moments import MONTHS, Clock
 from mempalace.core.periods import heading_date
@@ -78,7 +79,8 @@ def _sections(lines: Numbered, name: PurePath, least_body: int) -> Iterator[Line
         joint = Joint.PARAGRAPH if not is_fenced and (after_gap or text.startswith(("- ", "* "))) else Joint.NONE
         if not is_fenced and (found := _HEADING.match(text)):
             joint, body = (Joint.SECTION, 0) if body >= least_body else (Joint.NONE, body)
-            heading, level = found[2], len(found[1])
+            # It may become the name of a room, which no masking reaches.
+            heading, level = None if mask(found[2]).secrets else found[2], len(found[1])
             dates = {above: day for above, day in dates.items() if above < level}
             dates[level] = _heading_day(text)
         else:

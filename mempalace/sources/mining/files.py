@@ -4,12 +4,14 @@ import hashlib
 import os
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from mempalace.core.errors import PalaceError
 from mempalace.sources.text import read_text
 
 _MOST_EXPANSION = 200
@@ -113,7 +115,13 @@ def _members(path: Path) -> Iterator[File | Skipped]:
 
 def _rules_of(folder: Path) -> Ignores:
     rules = folder / ".gitignore"
-    return [(folder, GitIgnoreSpec.from_lines(read_text(rules, 1 << 24).splitlines()))] if rules.is_file() else []
+    return [(folder, GitIgnoreSpec.from_lines(_patterns(rules)))] if rules.is_file() else []
+
+
+def _patterns(rules: Path) -> list[str]:
+    with suppress(PalaceError):  # git takes a file of rules that is not text for an empty one, in effect
+        return read_text(rules, 1 << 24).splitlines()
+    return []
 
 
 def _is_ignored(path: Path, ignores: Ignores) -> bool:

@@ -32,19 +32,20 @@ class Reading:
         self.kind = ""
         self.remarks: list[str] = []
 
-    def pieces(self) -> Iterator[dict[str, str | None]]:
+    def pieces(self) -> Iterator[dict[str, object]]:
         """Read only as far as they are taken, so a file of any size needs little memory."""
         with self._file.open() as stream:
             for piece in pack(self._lines(decoded_chunks(stream, "it"))):
                 date = piece.date or self._changed.isoformat()
-                yield {"room": self._room_of(piece), "content": piece.text, "lines": piece.lines, "occurred_at": date}
+                said = {"room": self._room_of(piece), "content": piece.text, "lines": piece.lines, "occurred_at": date}
+                yield {**said, "is_files_date": not piece.date or self.kind in ("configs", "show-output")}
 
     def _lines(self, chunks: Iterator[str]) -> Iterator[Line]:
         head = next(chunks, "")
         chunks, start = chain([head], chunks), head.lstrip()
         if start.startswith("[") and self._file.relative.name in _SLACK_OWN:
             raise Unwanted("it is Slack's bookkeeping")
-        if start[:1] in ("[", "{") and re.search(r'"mapping"\s*:\s*\{', head):
+        if start[:1] in ("[", "{") and re.search(r'"mapping"\s*:\s*\{\s*"[^"]*"\s*:\s*\{', head) and '"author"' in head:
             self.kind = "conversations"
             turns = (turn for each in self._items(chunks) for turn in transcripts.chatgpt_turns(each))
             return transcripts.as_lines(turns)

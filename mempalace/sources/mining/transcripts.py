@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -16,7 +15,8 @@ _TEXT_KEYS = ("text", "content", "parts", "message", "result", "output", "stdout
 _UNSPOKEN = ("thinking", "redacted_thinking", "reasoning", "thoughts", "reasoning_recap", "image", "encrypted_content")
 _CALL = re.compile(r"tool_use|toolCall|.*_call")
 _RESULT = re.compile(r"(?:tool|function)_result|.*_call_output")
-_SESSION_KEYS = {"sessionId", "leafUuid", "parentUuid", "parentId", "payload", "role", "messageId"}
+_SESSION_KEYS = {"leafUuid", "parentUuid", "isSnapshotUpdate"}
+_CODEX_TYPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _SLACK_PAUSE_SECONDS = 1_800
 _DEEPEST = 20
 
@@ -32,16 +32,21 @@ class Turn(NamedTuple):
 def is_session_record(record: object) -> bool:
     if not isinstance(record, dict):
         return False
-    has_role = isinstance(record.get("message"), dict) and "role" in record["message"]
-    return has_role or record.get("type") == "session" or not _SESSION_KEYS.isdisjoint(record)
+    message = _dict(record.get("message")) or record
+    is_spoken = message.get("role") in tuple(_ROLES) and not message.keys().isdisjoint(("content", "message"))
+    is_codex = isinstance(record.get("payload"), dict) and record.get("type") in _CODEX_TYPES
+    return (
+        is_spoken
+        or is_codex
+        or (record.get("type") == "session" and "version" in record)
+        or not _SESSION_KEYS.isdisjoint(record)
+    )
 
 
 def as_lines(turns: Iterable[Turn]) -> Iterator[Line]:
-    recent: deque[tuple[str, str]] = deque(maxlen=2)
     for turn in turns:
         text = without_colours(turn.text.encode(errors="replace").decode()).replace("\0", "").replace("\r\n", "\n")
-        if text.strip() and (turn.line is None or turn[:2] not in recent):  # Codex writes each message twice
-            recent.append(turn[:2])
+        if text.strip():
             gap = "\n" if turn.speaker.startswith("Tool") else " "
             for number, line in enumerate(short_lines([f"{turn.speaker}:{gap}{text.strip(chr(10))}\n\n"])):
                 yield Line(turn.line, line, Joint.NONE if number else turn.joint, turn.date)
@@ -49,11 +54,17 @@ def as_lines(turns: Iterable[Turn]) -> Iterator[Line]:
 
 def session_turns(records: Iterable[tuple[int, Any]]) -> Iterator[Turn]:
     """The agents' three formats differ in their wrapping, and little in what is wrapped."""
+    last: dict[str, tuple[str, object]] = {}
     for line, record in records:
         if isinstance(record, dict):
             date = _date(record.get("timestamp") or record.get("created_at"))
             inner = next((each for key in ("payload", "message") if isinstance(each := record.get(key), dict)), record)
             for speaker, text in _spoken(inner):
+                # Codex writes each message twice: as an event, and as an item.
+                twin = {"event_msg": "response_item", "response_item": "event_msg"}.get(str(record.get("type")), "none")
+                if text.strip() and last.pop(speaker, None) == (text, twin):
+                    continue
+                last |= {speaker: (text, record.get("type"))} if text.strip() else {}
                 yield Turn(speaker, text, date, line, Joint.SECTION if speaker == "User" else Joint.PARAGRAPH)
 
 
@@ -86,7 +97,8 @@ def slack_turns(messages: Iterable[Any], users: Mapping[str, str]) -> Iterator[T
             own_name = (
                 message.get("user_profile", {}).get("real_name") or message.get("username") or message.get("user")
             )
-            is_fresh, last = float(message["ts"]) - last > _SLACK_PAUSE_SECONDS, float(message["ts"])
+            sent = float(message.get("ts") or last)
+            is_fresh, last = sent - last > _SLACK_PAUSE_SECONDS, sent
             speaker = users.get(message.get("user"), own_name or "Bot")
             yield Turn(speaker, text, _date(last), joint=Joint.SECTION if is_fresh else Joint.PARAGRAPH)
 
