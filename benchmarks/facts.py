@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import partial
 from itertools import islice
 
-from benchmarks.harness import Product, median_ms, milliseconds, parser, peak_megabytes, product, row, run_cli
+from benchmarks.harness import Product, median_ms, milliseconds, parser, product, row, run_cli
 
 COLUMNS = ("subject", "predicate", "object", "valid_from", "valid_to")
 
@@ -35,7 +35,6 @@ def measure(ours: Product, size: int) -> None:
     row(size, "ours", "import, facts a second", 1000 * size / taken)
     devices = [f"edge-r{number}" for number in random.Random(2).sample(range(size // 10), 200)]
     with ours.open() as session:
-        row(size, "ours", "keeper's peak, MB", peak_megabytes(session.call("status")["server"]["pid"]))
         upgrade = {"predicate": "runs_version", "object": "17.18.1", "valid_from": "2026-01-01"}
         row(size, "ours", "kg_query", median_ms(lambda name: session.call("kg_query", entity=name), devices))
         row(size, "ours", "kg_add", median_ms(lambda name: session.call("kg_add", subject=name, **upgrade), devices))
