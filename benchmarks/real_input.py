@@ -86,7 +86,7 @@ def drawers(ours: Product, data: Path) -> None:
         titles = {path: found[1] for path, text in texts.items() if (found := re.search(title, text))}
         first = verbatim = 0
         for wanted in titles.values():
-            best = ours.shim("search", query=wanted, wing=wing)["results"][0]
+            best = ours.shim("search", query=wanted, wing=wing, reveal=True)["results"][0]
             first += titles.get(best["source_file"]) == wanted
             verbatim += best["text"] in texts[best["source_file"]]
         row(

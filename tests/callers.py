@@ -181,7 +181,9 @@ def eventually(is_true, seconds=90):
 
 
 def is_running(pid):
-    return run("ps", "-o", "stat=", "-p", pid, check=False).stdout.strip()[:1] not in ("", "Z")
+    """A zombie that still has threads (l) has not yet closed its sockets."""
+    state = run("ps", "-o", "stat=", "-p", pid, check=False).stdout.strip()
+    return state[:1] not in ("", "Z") or "l" in state
 
 
 class Cli:
