@@ -16,7 +16,7 @@ from mempalace.palace import intake
 from mempalace.palace.filing import text_hash
 from mempalace.palace.intake import Record
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
+from mempalace.palace.scopes import existing_wing
 from mempalace.store import drawers, dump, journal, provenance, tunnels
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer, Scope
@@ -45,11 +45,7 @@ def records(call: Call, wing: str | None, reveal: bool) -> Iterator[Record]:
     settings = call.settings.model_dump(include=_PORTABLE_SETTINGS, exclude_defaults=True)
     with call.palace.facts.read() as of_facts, call.palace.drawers.read() as tx:
         journal.last_instant(of_facts)  # takes its snapshot first, since facts refer to drawers
-        scope, wing, near = Filters(wing).resolve(tx, call.clock)
-        if near is not None:
-            raise PalaceError(
-                "not_found", f"wing {quote(wing)} is not in the palace.", "Check its name.", suggestions=near
-            )
+        scope, wing, _ = existing_wing(tx, call.clock, wing)
         about = {"release": __version__, "exported_at": call.clock.timestamp(call.clock.now), "wing": wing}
         yield {"type": FORMAT, "version": VERSION, **about, "holds_secrets": reveal, "settings": settings}
         count = 0

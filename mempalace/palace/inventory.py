@@ -4,7 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mempalace.palace.palace import Call
-from mempalace.palace.rearranging import no_such_drawer
+from mempalace.palace.rearranging import live_or_last_version
 from mempalace.palace.scopes import Filters
 from mempalace.store import drawers, provenance
 from mempalace.store.drawers import Drawer
@@ -37,13 +37,8 @@ def pending(call: Call) -> int:
 
 
 def drawer(call: Call, drawer_id: str) -> tuple[Drawer, int | None]:
-    """The drawer, or else its last version with when that was replaced."""
     with call.palace.drawers.read() as tx:
-        if live := drawers.by_id(tx, drawer_id):
-            return live, None
-        if version := next(provenance.versions(tx, drawer_id=drawer_id), None):
-            return version
-    raise no_such_drawer(drawer_id)
+        return live_or_last_version(tx, drawer_id)
 
 
 def versions(call: Call, limit: int, offset: int, **equal: str) -> tuple[list[Version], int]:

@@ -4,20 +4,15 @@ import re
 from collections.abc import Iterator
 
 from mempalace.core import credentials
-from mempalace.core.errors import PalaceError, quote
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
+from mempalace.palace.scopes import existing_wing
 from mempalace.store import drawers
 
 
 def pages(call: Call, wing: str | None, reveal: bool) -> Iterator[str]:
     with call.palace.drawers.read() as tx:
-        scope, _, near = Filters(wing).resolve(tx, call.clock)
-        if near is not None:
-            raise PalaceError(
-                "not_found", f"wing {quote(wing)} is not in the palace.", "Check its name.", suggestions=near
-            )
+        scope = existing_wing(tx, call.clock, wing).scope
         place = ("", "")
         for drawer, _ in drawers.each(tx, scope, order="d.wing, d.room, d.occurred"):
             yield f"# {_plain(drawer.wing)}\n\n" * (drawer.wing != place[0])

@@ -47,7 +47,7 @@ def read_question(tx: Transaction, text: str, clock: Clock, synonyms: Mapping[st
             Mention(written, None, 1 + rarity(1, max(total, 1)), [as_lines([terms]) for terms in phrases if terms])
         )
     for written, identifier in _identifiers(text, but=synonyms.keys()).items():
-        holders = keywords.drawers_with(tx, identifier.key)
+        holders = counts[identifier.key] if identifier.key in counts else keywords.drawers_with(tx, identifier.key)
         related = _related_terms(tx, identifier)
         if holders or related:
             # Even the name of a router that is in every note must outweigh a likeness of words.

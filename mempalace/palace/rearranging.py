@@ -31,13 +31,18 @@ def existing(tx: Transaction, drawer_id: str) -> Drawer:
     raise no_such_drawer(drawer_id)
 
 
+def live_or_last_version(tx: Transaction, drawer_id: str) -> tuple[Drawer, int | None]:
+    """The drawer, or else its last version with when that was replaced."""
+    if live := drawers.by_id(tx, drawer_id):
+        return live, None
+    if version := next(provenance.versions(tx, drawer_id=drawer_id), None):
+        return version
+    raise no_such_drawer(drawer_id)
+
+
 def delete_drawer(call: Call, drawer_id: str) -> None:
     with call.palace.drawers.write() as tx:
-        found = drawers.by_id(tx, drawer_id) or next(
-            (v.drawer for v in provenance.versions(tx, drawer_id=drawer_id)), None
-        )
-        if found is None:
-            raise no_such_drawer(drawer_id)
+        found, _ = live_or_last_version(tx, drawer_id)
         others = (each for each, _ in drawers.each(tx, Scope(source_file=found.source_file)) if each.id != found.id)
         is_mined = provenance.piece_of(tx, found.id)
         _delete(tx, call, found, {line for each in others for line in each.content.split("\n")} if is_mined else set())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mempalace.core.errors import PalaceError, quote
 from mempalace.core.moments import Clock
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Scope
@@ -41,3 +42,12 @@ class Filters:
             return Resolved(Scope(_NOWHERE, _NOWHERE), wing.name if wing else self.wing, near)
         scope = Scope(wing.id if wing else None, room.id if room else None, self.source_file, since, until)
         return Resolved(scope, wing.name if wing else None, None)
+
+
+def existing_wing(tx: Transaction, clock: Clock, wing: str | None) -> Resolved:
+    """For a read that must not take a misspelt wing for an empty one. None is the whole palace."""
+    resolved = Filters(wing).resolve(tx, clock)
+    if resolved.suggestions is not None:
+        message = f"wing {quote(wing)} is not in the palace."
+        raise PalaceError("not_found", message, "Check its name.", suggestions=resolved.suggestions)
+    return resolved
