@@ -12,7 +12,20 @@ from pydantic_core import to_jsonable_python
 from mempalace.palace.palace import Call
 from mempalace.server.link import stop_keeper
 from mempalace.server.session import ToolSession
-from mempalace.tools import Listing, browsing, diary, drawers, facts, navigation, overview, rearranging, search, upkeep
+from mempalace.tools import (
+    Listing,
+    browsing,
+    diary,
+    drawers,
+    facts,
+    links,
+    navigation,
+    overview,
+    rearranging,
+    recall,
+    search,
+    upkeep,
+)
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -111,3 +124,10 @@ class Client:
     create_tunnel = _method(navigation.create_tunnel)
     list_tunnels = _method(navigation.list_tunnels)
     delete_tunnel = _method(navigation.delete_tunnel)
+    link = _method(links.link)
+    unlink = _method(links.unlink)
+    follow_links = _method(links.follow_links)
+    explain = _method(recall.explain)
+    feedback = _method(recall.feedback)
+    walk = _method(recall.walk)
+    recall = _method(recall.recall)

@@ -3,12 +3,24 @@
 import io
 import sys
 
-from mempalace.cli import drawers, fact_changes, facts, mining, models, setup, transfer, upkeep
+from mempalace.cli import drawers, fact_changes, facts, mining, models, recall, setup, transfer, upkeep
 from mempalace.cli.app import app
 from mempalace.cli.output import report
 from mempalace.core.errors import PalaceError
 
-__all__ = ["app", "drawers", "fact_changes", "facts", "main", "mining", "models", "setup", "transfer", "upkeep"]
+__all__ = [
+    "app",
+    "drawers",
+    "fact_changes",
+    "facts",
+    "main",
+    "mining",
+    "models",
+    "recall",
+    "setup",
+    "transfer",
+    "upkeep",
+]
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -128,9 +129,21 @@ def _show_hits(result: Any) -> None:
         source = ":".join(filter(None, (hit["source_file"], hit.get("lines"))))
         copies = f"  (+{hit['copies']} identical)" if "copies" in hit else ""
         say(f"{number}. {hit['wing']} / {hit['room']}  {when}  {source}{copies}".strip(), "bold")
+        for doubt in _doubts(hit):
+            say(f"   {doubt}", "yellow")
         say(textwrap.indent(hit["text"].strip("\n") + (" […]" if hit.get("truncated") else ""), "   "))
         say(f"   {hit['drawer_id']}  similarity {hit['similarity']}  {hit.get('why', '')}".rstrip() + "\n", "dim")
     if not result["results"]:
         say("No drawers found.")
     if "facts" in result:
         show_facts(result["facts"])
+
+
+def _doubts(hit: Any) -> Iterator[str]:
+    if "superseded_by" in hit:
+        yield f"superseded by {hit['superseded_by']}"
+    for rival in hit.get("contradicted_by", ()):
+        yield f"contradicted by {rival}"
+    for each in hit.get("stale_facts", ()):
+        fate = f"ended {each['ended']}" if each["ended"] else "was wrong"
+        yield f"stale: {each['fact']} {fate}" + f"; now {each['current']}" * bool(each["current"])

@@ -5,6 +5,8 @@ QUERY_CHARS = 10_000
 NAME_CHARS = 128
 ENTITY_CHARS = 1_000
 SOURCE_CHARS = 4_096
+LABELS = 50
+"""Of a drawer's tags, and of its entities."""
 PAGE_SIZE = 1_000
 BATCH_ITEMS = 1_000
 IMPORT_ROWS = 20_000

@@ -11,6 +11,7 @@ from mempalace.core.errors import PalaceError
 from mempalace.core.keywords import index_terms
 from mempalace.core.passages import Span, split_passages
 from mempalace.palace.filing import EMBEDDED_AT_ONCE, Filed, text_hash
+from mempalace.palace.links import Succession
 from mempalace.palace.meaning import Embedded
 from mempalace.palace.palace import Call
 from mempalace.palace.search import excerpt, keywords_only, still_indexing
@@ -67,7 +68,7 @@ def check(call: Call, masked: Masked, threshold: float) -> Verdict:
             verdict.matches.append(Match(holder, _around(tx, holder, content), similarity, [], holds_it=True))
     held = {holder.seq for holder in holders}
     verdict.matches = (verdict.matches + [match for match in near if match.drawer.seq not in held])[:_MOST_MATCHES]
-    verdict.matches = [_with_secrets_compared(match, masked) for match in verdict.matches]
+    verdict.matches = _with_standing(call, [_with_secrets_compared(match, masked) for match in verdict.matches])
     return verdict
 
 
@@ -76,12 +77,26 @@ def similar_to(call: Call, filed: Filed) -> list[Match]:
     try:
         if filed.embedded:
             near = _compare(call, filed.drawer.content, filed.embedded, SIMILAR, [], but=filed.drawer.seq)
-            return [_with_secrets_compared(match, filed.drawer.masked) for match in near[:_MOST_MATCHES]]
+            return _with_standing(
+                call, [_with_secrets_compared(each, filed.drawer.masked) for each in near[:_MOST_MATCHES]]
+            )
         with call.palace.drawers.read() as tx:
             same = drawers.with_text(tx, filed.drawer.text_hash, _MOST_MATCHES)
     except PalaceError:
         return []
     return [Match(each, (0, len(each.content)), 1.0, []) for each in same if each.seq != filed.drawer.seq]
+
+
+def _with_standing(call: Call, matches: list[Match]) -> list[Match]:
+    """A text that has been set aside does not make filing it again needless."""
+    with call.palace.drawers.read() as tx:
+        succession = Succession(tx, [match.drawer.id for match in matches])
+    for match in matches:
+        if match.drawer.is_archived(call.clock.now):
+            match.differs.append("standing: current / archived")
+        elif succession.is_superseded(match.drawer.id):
+            match.differs.append("standing: current / superseded")
+    return matches
 
 
 def _with_secrets_compared(match: Match, new: Masked) -> Match:

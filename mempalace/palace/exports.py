@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NotRequired
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -12,18 +12,19 @@ from mempalace import __version__
 from mempalace.core import credentials
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import name_key
+from mempalace.core.standing import Relation
 from mempalace.palace import intake
 from mempalace.palace.filing import text_hash
 from mempalace.palace.intake import Record
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import existing_wing
-from mempalace.store import drawers, dump, journal, provenance, tunnels
+from mempalace.store import drawers, dump, journal, links, provenance, tunnels
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer, Scope
 
 FORMAT, VERSION = "mempalace-export", 1
 _PORTABLE_SETTINGS = {"timezone", "predicates", "on_conflict", "secrets", "rooms"}
-_OF_DRAWERS = ("drawer", "version", "tunnel")
+_OF_DRAWERS = ("drawer", "version", "tunnel", "link")
 
 
 class _Drawer(TypedDict):
@@ -31,13 +32,25 @@ class _Drawer(TypedDict):
     wing: str
     room: str
     content: str
+    confidence: NotRequired[float | None]
+    priority: NotRequired[int | None]
+    expires_at: NotRequired[str | None]
+    tags: NotRequired[list[str]]
+    about: NotRequired[list[str]]
+
+
+class _Link(TypedDict):
+    source: str
+    target: str
+    relation: Relation
+    created: int
 
 
 class _Version(_Drawer):
     replaced: int
 
 
-_SHAPES: dict[str, Any] = {"drawer": _Drawer, "version": _Version}
+_SHAPES: dict[str, Any] = {"drawer": _Drawer, "version": _Version, "link": _Link}
 
 
 def records(call: Call, wing: str | None, reveal: bool) -> Iterator[Record]:
@@ -97,7 +110,7 @@ def take(
         intake.take_facts(call, _beliefs(read(), tally), tally)
     if is_new:
         with call.palace.drawers.write() as tx:
-            _restore_rows(tx, (record for record in read() if record["type"] == "change"), dump.DRAWER_TABLES)
+            _restore_rows(tx, (record for record in read() if record["type"] != "mark"), dump.DRAWER_TABLES)
     intake.take_drawers(call, (record for record in read() if record["type"] in _OF_DRAWERS), tally, after_batch)
     with call.palace.drawers.write() as tx:  # last, or the marks would keep out the very drawers above
         _restore_rows(tx, (record for record in read() if record["type"] == "mark"), dump.DRAWER_TABLES)
@@ -120,6 +133,10 @@ def _body(
     for tunnel in tunnels.listed(tx):
         if not wing or tunnel.source_wing == tunnel.target_wing == wing:
             yield {"type": "tunnel", **tunnel._asdict()}
+    inside = set(drawers.ids_in(tx, scope)) if wing else None
+    for link in links.listed(tx):
+        if inside is None or inside.issuperset(link[:2]):
+            yield {"type": "link", **link._asdict()}
     if of_facts:
         yield from dump.rows(tx, dump.DRAWER_TABLES)
         for row in dump.rows(of_facts, dump.FACT_TABLES):
@@ -130,7 +147,8 @@ def _fields(drawer: Drawer, reveal: bool) -> Record:
     kept = ("id", "wing", "room", "kind", "topic", "source_file", "lines", "added_by", "filed", "occurred_at")
     is_masked = drawer.secrets is not None and not (reveal and drawer.masked.secrets)
     content = credentials.reveal(drawer.masked) if reveal else drawer.content
-    return {**{name: getattr(drawer, name) for name in kept}, "content": content, "masked": is_masked}
+    fields = {name: getattr(drawer, name) for name in (*kept, "confidence", "priority", "expires_at")}
+    return {**fields, "tags": drawer.tag_list, "about": drawer.about_list, "content": content, "masked": is_masked}
 
 
 def _restore_facts(call: Call, everything: Iterable[Record], tally: Counter[str]) -> bool:

@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mempalace.core import credentials
@@ -16,13 +16,17 @@ from mempalace.core.moments import Moment
 from mempalace.core.names import DEFAULT_KIND, DIARY_KIND, name_key
 from mempalace.core.passages import Span, split_passages
 from mempalace.core.periods import heading_date
+from mempalace.core.standing import Details
+from mempalace.palace import links
+from mempalace.palace.finding import existing
 from mempalace.palace.meaning import Embedded, plain_passages
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, embeddings, journal, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer
+from mempalace.store.drawers import Drawer, Scope
 from mempalace.store.names import ROOMS, WINGS
 
+DETAILS = ("confidence", "priority", "expires_at", "expires", "tags", "about")
 EMBEDDED_AT_ONCE = 128
 """A call embeds this many passages itself, about a second's work. More are left to the background."""
 
@@ -38,6 +42,8 @@ class NewDrawer:
     kind: str = DEFAULT_KIND
     topic: str | None = None
     lines: str | None = None
+    details: Details = field(default_factory=dict)
+    supersedes: Sequence[str] = ()
 
 
 class Text(NamedTuple):
@@ -54,6 +60,8 @@ class Filed(NamedTuple):
     drawer: Drawer
     is_new: bool
     embedded: Embedded | None
+    changed: bool
+    """A drawer that was there already may have gained details or links."""
 
 
 Earlier = Callable[[Transaction, Drawer], Drawer | None]
@@ -87,20 +95,28 @@ def file_drawers(
     if sum(len(text.passages) for text in texts) <= EMBEDDED_AT_ONCE:
         with suppress(PalaceError):  # without the model a drawer is still kept, and counted as pending
             embedded = [meaning.embed(text.passages) for text in texts]
-    filed = []
     with call.palace.drawers.write() as tx:
-        for new, text, vectors in zip(batch, texts, embedded, strict=True):
-            drawer = drafted(tx, call, new, text)
-            if stored := earlier(tx, drawer):
-                filed.append(Filed(stored, False, vectors))
-                continue
-            drawer = store(tx, drawer, text)
-            if vectors:
-                embeddings.save(tx, drawer.seq, *vectors)
-            record(tx, call, "diary_write" if new.kind == DIARY_KIND else "add_drawer", drawer)
-            filed.append(Filed(drawer, True, vectors))
+        filed = [_file(tx, call, *each, earlier) for each in zip(batch, texts, embedded, strict=True)]
     meaning.wake()
     return filed
+
+
+def _file(tx: Transaction, call: Call, new: NewDrawer, text: Text, vectors: Embedded | None, earlier: Earlier) -> Filed:
+    drawer = drafted(tx, call, new, text)
+    if stored := earlier(tx, drawer):
+        drawer = stored._replace(**new.details)
+        if drawer != stored:
+            restate(tx, stored, drawer, text)
+            record(tx, call, "update_drawer", drawer)
+    else:
+        drawer = store(tx, drawer, text)
+        if vectors:
+            embeddings.save(tx, drawer.seq, *vectors)
+        record(tx, call, "diary_write" if new.kind == DIARY_KIND else "add_drawer", drawer)
+    linked = [
+        links.add(tx, call, drawer.id, existing(tx, old, "supersedes").id, "supersedes") for old in new.supersedes
+    ]
+    return Filed(drawer, stored is None, vectors, drawer != stored or any(linked))
 
 
 def drafted(tx: Transaction, call: Call, new: NewDrawer, text: Text, filed: int | None = None) -> Drawer:
@@ -129,20 +145,35 @@ def drafted(tx: Transaction, call: Call, new: NewDrawer, text: Text, filed: int 
         occurred=new.occurred.first if new.occurred else filed,
         happened=happened.first if happened else filed,
         text_hash=text.hash,
+        **dict.fromkeys(DETAILS),
         wing=wing.name,
         room=room.name,
         content=text.masked.text,
         secrets=None if text.masked.secrets is None else json.dumps(text.masked.secrets),
-    )
+    )._replace(**new.details)
 
 
 def store(tx: Transaction, drawer: Drawer, text: Text) -> Drawer:
     drawer = drawers.insert(tx, drawer)
-    keywords.insert(tx, drawer.seq, text.spans, text.terms)
+    index_keywords(tx, drawer, text)
     embeddings.enqueue(tx, drawer.seq, drawer.wing_id, len(text.spans))
     return drawer
 
 
+def restate(tx: Transaction, old: Drawer, new: Drawer, text: Text) -> None:
+    """Changes anything about a drawer but its text."""
+    embeddings.refile(tx, Scope(seq=old.seq), new.wing_id)
+    drawers.update(tx, old, new)
+    if (old.tags, old.about) != (new.tags, new.about):
+        keywords.delete(tx, old.seq)
+        index_keywords(tx, new, text)
+
+
+def index_keywords(tx: Transaction, drawer: Drawer, text: Text) -> None:
+    """Its entities and tags count as words of its first passage."""
+    labels = [term for label in (*drawer.about_list, *drawer.tag_list) for term in index_terms(label)]
+    keywords.insert(tx, drawer.seq, text.spans, [labels + text.terms[0], *text.terms[1:]])
+
+
 def record(tx: Transaction, call: Call, action: str, drawer: Drawer) -> None:
-    detail = {"drawer_id": drawer.id, "wing": drawer.wing, "room": drawer.room, "added_by": drawer.added_by}
-    journal.record(tx, call.clock.now, call.actor, action, detail)
+    call.record(tx, action, drawer_id=drawer.id, wing=drawer.wing, room=drawer.room, added_by=drawer.added_by)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mempalace.core.errors import PalaceError
 from mempalace.palace import filing
 from mempalace.palace.palace import Call
-from mempalace.store import checks, drawers, keywords
+from mempalace.store import checks, drawers
 from mempalace.store.checks import Check
 from mempalace.store.database import Database
 
@@ -54,8 +54,7 @@ def _drawers(call: Call, repair: bool) -> Iterator[tuple[str, bool]]:
         if missing := checks.without_keywords(tx):
             for seq in missing if repair else ():
                 for drawer in drawers.by_seq(tx, [seq]).values():
-                    text = filing.prepared(drawer.masked, drawer.kind)
-                    keywords.insert(tx, seq, text.spans, text.terms)
+                    filing.index_keywords(tx, drawer, filing.prepared(drawer.masked, drawer.kind))
             yield f"{len(missing)} drawers cannot be found by keyword.", True
     found = list(_run(call.palace.drawers, checks.DRAWER_CHECKS, repair))
     if found and repair:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from mempalace.core import credentials
+from mempalace.core import credentials, standing
 from mempalace.core.accounts import Evidence
 from mempalace.core.batches import batches
 from mempalace.core.credentials import Masked
@@ -17,10 +17,12 @@ from mempalace.palace import filing, rearranging
 from mempalace.palace.facts import changes
 from mempalace.palace.facts.ledger import Claim, Ledger, writing
 from mempalace.palace.filing import NewDrawer, Text
+from mempalace.palace.links import would_loop
 from mempalace.palace.palace import Call
-from mempalace.store import drawers, journal, provenance, tunnels
+from mempalace.store import drawers, links, provenance, tunnels
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer
+from mempalace.store.links import Link
 from mempalace.store.names import WINGS
 from mempalace.store.tunnels import Tunnel
 
@@ -31,7 +33,7 @@ _BATCH = 200
 
 
 def take_drawers(call: Call, records: Iterable[Record], tally: Counter[str], after_batch: Callable[[], object]) -> None:
-    """Records of the types drawer, version and tunnel. Each batch is one transaction, so a crash costs little."""
+    """Records of the types drawer, version, tunnel and link. Each batch is one transaction, so a crash costs little."""
     for batch in batches(records, _BATCH):
         with call.palace.drawers.read() as tx:
             fates = [(record, _fate_before(tx, record)) for record in batch]
@@ -40,7 +42,7 @@ def take_drawers(call: Call, records: Iterable[Record], tally: Counter[str], aft
         if ready:
             with call.palace.drawers.write() as tx:
                 added = sum(_take(tx, call, record, text, tally) for record, text in ready)
-                journal.record(tx, call.clock.now, call.actor, "import", {"records": added})
+                call.record(tx, "import", records=added)
         after_batch()
 
 
@@ -66,17 +68,19 @@ def take_facts(call: Call, records: Iterable[Record], tally: Counter[str]) -> No
 
 
 def _identity(record: Record) -> tuple[object, ...]:
+    if record["type"] == "link":
+        return tuple(record[name] for name in Link._fields)
     return record["id"], record.get("content"), record.get("replaced")
 
 
 def _fate_before(tx: Transaction, record: Record) -> str | None:
-    if provenance.is_marked(tx, "deleted", record["id"]):
+    if provenance.is_marked(tx, "deleted", record.get("id")):
         return "deleted here before"
     return "already here" if provenance.is_marked(tx, "taken", *_identity(record)) else None
 
 
 def _text(call: Call, record: Record, tally: Counter[str]) -> Text | None:
-    if record["type"] == "tunnel":
+    if record["type"] in ("tunnel", "link"):
         return None
     kind = record.get("kind") or DEFAULT_KIND
     try:
@@ -88,6 +92,8 @@ def _text(call: Call, record: Record, tally: Counter[str]) -> Text | None:
 
 
 def _take(tx: Transaction, call: Call, record: Record, text: Text | None, tally: Counter[str]) -> bool:
+    if record["type"] == "link":
+        return _take_link(tx, record, tally)
     if (text is None and record["type"] != "tunnel") or not provenance.mark(tx, "taken", *_identity(record)):
         return False
     if text is None:
@@ -121,6 +127,17 @@ def _take(tx: Transaction, call: Call, record: Record, text: Text | None, tally:
     return True
 
 
+def _take_link(tx: Transaction, record: Record, tally: Counter[str]) -> bool:
+    link = Link._make(record[name] for name in Link._fields)
+    has_ends = all(drawers.exists(tx, end) or provenance.count_versions(tx, drawer_id=end) for end in link[:2])
+    if not has_ends or would_loop(tx, *link[:3]):
+        tally["links left out, for a missing end or a loop"] += 1
+        return False
+    provenance.mark(tx, "taken", *link)
+    tally["links" if (is_new := links.insert(tx, link)) else "already here"] += 1
+    return is_new
+
+
 def _drawer(tx: Transaction, call: Call, record: Record, text: Text) -> Drawer:
     source = record.get("source_file") and credentials.mask(record["source_file"]).text
     details = (
@@ -129,6 +146,7 @@ def _drawer(tx: Transaction, call: Call, record: Record, text: Text) -> Drawer:
         record.get("kind") or DEFAULT_KIND,
         record.get("topic"),
         record.get("lines"),
+        standing.details(call.clock, None, *map(record.get, ("confidence", "priority", "expires_at", "tags", "about"))),
     )
     new = NewDrawer(record["wing"], record["room"], "", record.get("added_by") or call.actor, *details)
     return filing.drafted(tx, call, new, text, record.get("filed"))._replace(id=record["id"])

@@ -1,10 +1,9 @@
 """What the palace holds: counts by wing and room, and drawers by id or by the page."""
 
-from itertools import islice
 from typing import NamedTuple
 
+from mempalace.palace.finding import live_or_last_version
 from mempalace.palace.palace import Call
-from mempalace.palace.rearranging import live_or_last_version
 from mempalace.palace.scopes import Filters
 from mempalace.store import drawers, provenance
 from mempalace.store.drawers import Drawer
@@ -43,8 +42,7 @@ def drawer(call: Call, drawer_id: str) -> tuple[Drawer, int | None]:
 
 def versions(call: Call, limit: int, offset: int, **equal: str) -> tuple[list[Version], int]:
     with call.palace.drawers.read() as tx:
-        page = list(islice(provenance.versions(tx, **equal), offset, offset + limit))
-        return page, sum(1 for _ in provenance.versions(tx, **equal))
+        return list(provenance.versions(tx, limit, offset, **equal)), provenance.count_versions(tx, **equal)
 
 
 def page(call: Call, filters: Filters, limit: int, offset: int) -> Page:

@@ -6,7 +6,7 @@ from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.names import name_key
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
-from mempalace.store import drawers, journal, tunnels
+from mempalace.store import drawers, tunnels
 from mempalace.store.tunnels import Tunnel
 
 Place = tuple[str, str]
@@ -27,7 +27,7 @@ def create(call: Call, source: Place, target: Place, label: str | None) -> tuple
             return known, False
         tunnel = (known or Tunnel(secrets.token_hex(8), *source, *target, None, call.clock.now))._replace(label=label)
         tunnels.save(tx, tunnel)
-        journal.record(tx, call.clock.now, call.actor, "create_tunnel", {"tunnel_id": tunnel.id})
+        call.record(tx, "create_tunnel", tunnel_id=tunnel.id)
     return tunnel, True
 
 
@@ -43,7 +43,7 @@ def delete(call: Call, tunnel_id: str) -> None:
             raise PalaceError(
                 "not_found", f"tunnel_id {quote(tunnel_id)} is not a tunnel.", "See mempalace_list_tunnels."
             )
-        journal.record(tx, call.clock.now, call.actor, "delete_tunnel", {"tunnel_id": tunnel_id})
+        call.record(tx, "delete_tunnel", tunnel_id=tunnel_id)
 
 
 def _ends(*places: Place) -> set[Place]:

@@ -10,8 +10,9 @@ from mempalace.core.errors import PalaceError
 from mempalace.core.names import name_key
 from mempalace.palace import filing, rearranging
 from mempalace.palace.filing import NewDrawer, Text
+from mempalace.palace.finding import existing
 from mempalace.palace.palace import Call
-from mempalace.store import drawers, journal, provenance
+from mempalace.store import drawers, provenance
 from mempalace.store.database import Transaction
 from mempalace.store.names import WINGS
 
@@ -91,9 +92,9 @@ def _take(
             provenance.set_piece(tx, wing, source, key, drawer_id, run)
     if part.fingerprint:
         for drawer_id in provenance.pieces_missed_by(tx, wing, source, run):
-            rearranging.retire(tx, call, rearranging.existing(tx, drawer_id))
+            rearranging.retire(tx, call, existing(tx, drawer_id))
             tally["replaced"] += 1
         provenance.set_fingerprint(tx, wing, source, part.fingerprint)
     if +tally:
-        journal.record(tx, call.clock.now, call.actor, "mine", {"source_file": source, "wing": part.wing, **tally})
+        call.record(tx, "mine", source_file=source, wing=part.wing, **tally)
     return +tally

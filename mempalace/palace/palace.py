@@ -8,7 +8,8 @@ from pathlib import Path
 from mempalace.core.errors import PalaceError
 from mempalace.core.moments import Clock
 from mempalace.palace.meaning import MeaningIndex
-from mempalace.store.database import Database
+from mempalace.store import journal
+from mempalace.store.database import Database, Transaction
 from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
 from mempalace.store.settings import Settings, SettingsFile
 
@@ -78,3 +79,7 @@ class Call:
     actor: str
     settings: Settings
     clock: Clock
+
+    def record(self, tx: Transaction, action: str, **detail: object) -> None:
+        """Journals a change, in the transaction that makes it."""
+        journal.record(tx, self.clock.now, self.actor, action, detail)

@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mempalace.palace.adoption import adopted_files
+from mempalace.palace.links import detach
 from mempalace.palace.palace import Palace
 from mempalace.sources.peer import find_peer_files
-from mempalace.store import checks, dump, embeddings, files, journal, provenance
+from mempalace.store import checks, decisions, dump, embeddings, files, links, provenance
 
 
 class Purged(NamedTuple):
@@ -19,15 +20,18 @@ class Purged(NamedTuple):
 def purge(folder: Path, actor: str) -> Purged:
     palace = Palace(folder)
     try:
-        now = palace.call(actor).clock.now
+        call = palace.call(actor)
         with palace.facts.write() as tx:
             dump.clear(tx, "staged")
         with palace.drawers.write() as tx:
             versions = provenance.drop_versions(tx)
+            for gone in links.loose_ends(tx):
+                detach(tx, gone)
+            decisions.forget_words(tx)
             provenance.forget_names_of_the_deleted(tx)
             checks.rebuild_keyword_index(tx)  # it keeps the words of deleted rows until it is rewritten
             embeddings.start_index_again(tx)
-            journal.record(tx, now, actor, "purge", {"earlier_versions": versions})
+            call.record(tx, "purge", earlier_versions=versions)
         theirs = {*adopted_files(palace), *find_peer_files(folder).holding_text}
     finally:
         palace.close()

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mempalace.core.errors import PalaceError, quote
-from mempalace.palace import filing
+from mempalace.core.errors import PalaceError, invalid, quote
+from mempalace.core.names import DIARY_KIND
+from mempalace.core.standing import Details
+from mempalace.palace import filing, links
 from mempalace.palace.filing import NewDrawer
+from mempalace.palace.finding import existing, live_or_last_version
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, embeddings, journal, keywords, provenance, tunnels
 from mempalace.store.database import Transaction
@@ -18,26 +21,6 @@ class Renamed(NamedTuple):
     drawers: int
     merged: bool
     changed: bool
-
-
-def no_such_drawer(drawer_id: str) -> PalaceError:
-    hint = "Take the id from a search result. It may have been deleted already."
-    return PalaceError("not_found", f"drawer_id {quote(drawer_id)} is not in the palace.", hint)
-
-
-def existing(tx: Transaction, drawer_id: str) -> Drawer:
-    if drawer := drawers.by_id(tx, drawer_id):
-        return drawer
-    raise no_such_drawer(drawer_id)
-
-
-def live_or_last_version(tx: Transaction, drawer_id: str) -> tuple[Drawer, int | None]:
-    """The drawer, or else its last version with when that was replaced."""
-    if live := drawers.by_id(tx, drawer_id):
-        return live, None
-    if version := next(provenance.versions(tx, drawer_id=drawer_id), None):
-        return version
-    raise no_such_drawer(drawer_id)
 
 
 def delete_drawer(call: Call, drawer_id: str) -> None:
@@ -66,21 +49,23 @@ def retire(tx: Transaction, call: Call, drawer: Drawer) -> None:
     _remove(tx, drawer)
 
 
-def update(call: Call, drawer_id: str, changes: Mapping[str, Any]) -> tuple[Drawer, bool]:
+def update(call: Call, drawer_id: str, changes: Mapping[str, Any], details: Details) -> tuple[Drawer, bool]:
     """`changes` are fields of a `NewDrawer`. The id stays, and a replaced text is kept as an earlier version."""
     with call.palace.drawers.write() as tx:
         old = existing(tx, drawer_id)
         masked = filing.guarded(call, changes["content"], old.kind) if "content" in changes else old.masked
         text, occurred = filing.prepared(masked, old.kind), call.clock.optional(old.occurred_at, "occurred_at")
+        details = {name: getattr(old, name) for name in filing.DETAILS} | details
         as_it_is = NewDrawer(
-            old.wing, old.room, "", old.added_by, old.source_file, occurred, old.kind, old.topic, old.lines
+            old.wing, old.room, "", old.added_by, old.source_file, occurred, old.kind, old.topic, old.lines, details
         )
         new = filing.drafted(tx, call, replace(as_it_is, **changes), text, old.filed)._replace(id=old.id, seq=old.seq)
+        if old.kind == DIARY_KIND != new.kind:
+            raise invalid(f"{quote(old.id)} is a diary entry, whose kind cannot change.", "File the text as a drawer.")
         if new == old:
             return old, False
         if new.text_hash == old.text_hash:
-            embeddings.refile(tx, Scope(seq=old.seq), new.wing_id)
-            drawers.update(tx, old, new)
+            filing.restate(tx, old, new, text)
         else:
             piece = provenance.piece_of(tx, old.id)
             retire(tx, call, old)
@@ -112,7 +97,7 @@ def rename(call: Call, wing: str | None, room: str | None, new_name: str) -> Ren
         tunnels.move(tx, scope.wing, scope.room, *place)
         if in_wing and not in_room:
             provenance.move_wing(tx, in_wing.id, new.id)
-        journal.record(tx, call.clock.now, call.actor, "rename", {"wing": wing, "room": room, "to": new_name})
+        call.record(tx, "rename", wing=wing, room=room, to=new_name)
     call.palace.meaning.wake()
     return Renamed(count, merged, True)
 
@@ -133,6 +118,7 @@ def _delete(tx: Transaction, call: Call, drawer: Drawer, lines_kept: set[str]) -
     if live := drawers.by_id(tx, drawer.id):
         _remove(tx, live)
     provenance.drop_versions(tx, drawer_id=drawer.id)
+    links.detach(tx, drawer.id)
     provenance.mark(tx, "deleted", drawer.id)
     filing.record(tx, call, "delete_drawer", drawer)
 

@@ -1,12 +1,14 @@
 """From the filters that a caller names to the drawers that a read may see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.moments import Clock
+from mempalace.core.standing import about_key, tag_key
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Scope
+from mempalace.store.drawers import Scope, any_archived
 from mempalace.store.names import ROOMS, WINGS
 
 _NOWHERE = -1
@@ -27,6 +29,15 @@ class Filters:
     source_file: str | None = None
     since: str | None = None
     until: str | None = None
+    kind: str | None = None
+    tags: Sequence[str] = ()
+    """All of these."""
+    about: Sequence[str] = ()
+    """Any of these."""
+    min_confidence: float | None = None
+    min_priority: int | None = None
+    archived: bool | None = None
+    """Only the archived, or none of them; None takes both."""
 
     def resolve(self, tx: Transaction, clock: Clock) -> Resolved:
         since, until = clock.between(self.since, self.until)
@@ -40,7 +51,16 @@ class Filters:
         if unknown:
             near = [name for table, wanted in unknown for name in table.near(tx, wanted)]
             return Resolved(Scope(_NOWHERE, _NOWHERE), wing.name if wing else self.wing, near)
-        scope = Scope(wing.id if wing else None, room.id if room else None, self.source_file, since, until)
+        labels = [(tag_key(tag),) for tag in self.tags] + [tuple(map(about_key, self.about))]
+        scope = Scope(
+            *(wing.id if wing else None, room.id if room else None, self.source_file, since, until),
+            kind=self.kind,
+            min_confidence=self.min_confidence,
+            min_priority=self.min_priority,
+            labels=tuple(filter(None, labels)),
+            alive_at=clock.now if self.archived is False and any_archived(tx, clock.now) else None,
+            archived_at=clock.now if self.archived else None,
+        )
         return Resolved(scope, wing.name if wing else None, None)
 
 

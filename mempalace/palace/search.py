@@ -11,6 +11,7 @@ from mempalace.core.keywords import index_terms, query_terms
 from mempalace.core.limits import EXCERPT_CHARS, WHOLE_TEXT_CHARS
 from mempalace.core.passages import Span, widened
 from mempalace.core.ranking import Candidate
+from mempalace.palace.links import Succession
 from mempalace.palace.meaning import Embedded, plain_passages
 from mempalace.palace.palace import Call
 from mempalace.palace.questions import Question, read_question
@@ -18,6 +19,7 @@ from mempalace.palace.scopes import Filters
 from mempalace.store import candidates, drawers, embeddings, keywords
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.encoders import Vectors
 
 _DEPTH = 50
 _DEEPEST = 12_800
@@ -33,6 +35,10 @@ class Hit(NamedTuple):
     copies: int
     """Other drawers in scope with the very same text."""
 
+    @property
+    def excerpt(self) -> Span:
+        return excerpt(self.spans, self.merit.passage)
+
 
 @dataclass
 class Findings:
@@ -40,6 +46,7 @@ class Findings:
     unmatched: list[str] = field(default_factory=list)
     suggestions: list[str] | None = None
     degraded: str | None = None
+    query: ranking.Query | None = None
 
 
 def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mapping[str, Sequence[str]]) -> Findings:
@@ -49,7 +56,7 @@ def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mappin
             return Findings(suggestions=suggestions)
         question = read_question(tx, text, call.clock, synonyms)
         in_scope = drawers.count(tx, Scope(scope.wing, scope.room))
-    findings = Findings(unmatched=question.unmatched)
+    findings = Findings(unmatched=question.unmatched, query=question.query)
     if not in_scope:
         return findings
     embedded = None
@@ -65,7 +72,8 @@ def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mappin
         depth *= 4
     if call.settings.reranker and findings.hits:
         _rerank(call, call.settings.reranker, text, findings)
-    del findings.hits[limit:]
+    with call.palace.drawers.read() as tx:
+        findings.hits = _under_successors(tx, findings.hits[:limit], question.query, embedded, scope)[:limit]
     return findings
 
 
@@ -74,14 +82,14 @@ def excerpt(spans: Sequence[Span], passage: int) -> Span:
     return (0, spans[-1][1]) if spans[-1][1] <= WHOLE_TEXT_CHARS else widened(spans, passage, EXCERPT_CHARS)
 
 
-def fragment(drawer: Drawer, passage: Span, query: str, most_chars: int) -> Span:
+def fragment(content: str, passage: Span, query: str, most_chars: int) -> Span:
     """From the line of the passage that best matches the query, cut where no word or identifier is."""
     wanted = set(query_terms(query))
     start, end = passage
-    lines = list(_LINE.finditer(drawer.content, start, end))
+    lines = list(_LINE.finditer(content, start, end))
     if lines and end - start > most_chars:
         start = max(lines, key=lambda line: len(wanted.intersection(index_terms(line[0])))).start()
-    part = drawer.content[start : start + most_chars + 1]
+    part = content[start : start + most_chars + 1]
     part = part.rsplit(maxsplit=1)[0] if len(part) > most_chars and len(part.split()) > 1 else part[:most_chars]
     return start, start + len(part)
 
@@ -110,8 +118,7 @@ def _look(
         except PalaceError as error:
             into.degraded = keywords_only(error)
     with call.palace.drawers.read() as tx:
-        is_comparable = embedded and embedded.fingerprint == embeddings.model_fingerprint(tx)
-        vector = embedded.vectors[0] if embedded and is_comparable else None
+        vector = _comparable(tx, embedded)
         lists = [keywords.best_matches(tx, terms, scope, depth, need) for terms, need in question.lookups]
         lists += [keywords.best_matches(tx, question.lookups[0][0], each, depth) for each in scopes[1:]]
         weighed: dict[int, Candidate] = {}
@@ -132,6 +139,28 @@ def _look(
             return False
         more_by_meaning = bool(near) and len(weighed) < drawers.count(tx, scope)
         return more_by_meaning or any(len(found) == depth for found in lists)
+
+
+def _comparable(tx: Transaction, embedded: Embedded | None) -> Vectors | None:
+    return embedded.vectors[0] if embedded and embedded.fingerprint == embeddings.model_fingerprint(tx) else None
+
+
+def _under_successors(
+    tx: Transaction, hits: list[Hit], query: ranking.Query, embedded: Embedded | None, scope: Scope
+) -> list[Hit]:
+    """What stands in a hit's place now comes just before it, though it may share no word with the query."""
+    by_id = {hit.drawer.id: hit for hit in hits}
+    succession = Succession(tx, list(by_id))
+    if not (heads := {head for each in by_id for head in succession.heads(each)}):
+        return hits
+    unfound = [drawer.seq for drawer in drawers.by_ids(tx, list(heads - by_id.keys())).values()]
+    for candidate in candidates.load(tx, unfound, scope, _comparable(tx, embedded)):
+        ranking.weigh(query, candidate)
+        by_id |= {hit.drawer.id: hit for hit in _hits(tx, [candidate], scope, 1)}
+    distinct: dict[str, Hit] = {}
+    for each in (each for hit in hits for each in succession.line(hit.drawer.id) if each in by_id):
+        distinct.setdefault(by_id[each].drawer.text_hash, by_id[each])
+    return list(distinct.values())
 
 
 def _rerank(call: Call, model: str, text: str, into: Findings) -> None:

@@ -8,6 +8,7 @@ from mempalace.store import drawers, keywords
 from mempalace.store.database import Transaction, set_meta
 
 _TRUE_TALLY = "SELECT count(*), count(valid_to) FROM statements WHERE predicate = predicates.id AND replaced IS NULL"
+_BY_DRAWER = ("contents", "keywords", "embeddings", "labels")
 _NOT_A_DRAWER = "seq NOT IN (SELECT seq FROM drawers)"
 _UNQUEUED = """FROM drawers CROSS JOIN keywords USING (seq) WHERE seq NOT IN (SELECT seq FROM embeddings)
                AND seq NOT IN (SELECT seq FROM index_queue WHERE step = 'embed')"""
@@ -40,11 +41,8 @@ DRAWER_CHECKS = [
     ),
     Check(
         "{} rows of text, keywords or vectors belong to no drawer",
-        "SELECT "
-        + " + ".join(
-            f"(SELECT count(*) FROM {t} WHERE {_NOT_A_DRAWER})" for t in ("contents", "keywords", "embeddings")
-        ),
-        _run(*(f"DELETE FROM {table} WHERE {_NOT_A_DRAWER}" for table in ("contents", "keywords", "embeddings"))),
+        "SELECT " + " + ".join(f"(SELECT count(*) FROM {t} WHERE {_NOT_A_DRAWER})" for t in _BY_DRAWER),
+        _run(*(f"DELETE FROM {table} WHERE {_NOT_A_DRAWER}" for table in _BY_DRAWER)),
     ),
     Check(
         "{} counts of drawers by wing and room are wrong",

@@ -44,9 +44,10 @@ class Database:
             yield tx
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """All of it is on disk when the block ends, or none of it."""
-        with self._write_lock, self._explained("write to"), self._transaction("BEGIN IMMEDIATE") as tx:
+    def write(self, flushed: bool = True) -> Iterator[Transaction]:
+        """All of it is on disk when the block ends, or none of it. Unless `flushed`, a power cut may yet undo it."""
+        begin = f"PRAGMA synchronous = {'FULL' if flushed else 'NORMAL'}", "BEGIN IMMEDIATE"
+        with self._write_lock, self._explained("write to"), self._transaction(*begin) as tx:
             yield tx
 
     def close(self) -> None:
@@ -54,7 +55,7 @@ class Database:
             self._idle.get().close()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Transaction]:
+    def _transaction(self, *begin: str) -> Iterator[Transaction]:
         if not self.is_in_place():
             message = f"{self.path} was deleted or replaced while it was open."
             raise PalaceError("palace_moved", message, "Nothing was changed. Call again.")
@@ -63,7 +64,8 @@ class Database:
         except Empty:
             connection = _connect(self.path)
         try:
-            connection.execute(begin)
+            for statement in begin:
+                connection.execute(statement)
             yield connection
             connection.commit()
         finally:

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mempalace.core.credentials import Masked
+from mempalace.core.standing import about_key, tag_key
 from mempalace.store.database import Transaction, marks
 
 
@@ -24,6 +25,12 @@ class Drawer(NamedTuple):
     occurred: int
     happened: int
     text_hash: str
+    confidence: float | None
+    priority: int | None
+    expires_at: str | None
+    expires: int | None
+    tags: str | None
+    about: str | None
     wing: str
     room: str
     content: str
@@ -33,6 +40,17 @@ class Drawer(NamedTuple):
     @property
     def masked(self) -> Masked:
         return Masked(self.content, None if self.secrets is None else json.loads(self.secrets))
+
+    @property
+    def tag_list(self) -> list[str]:
+        return list(json.loads(self.tags)) if self.tags else []
+
+    @property
+    def about_list(self) -> list[str]:
+        return list(json.loads(self.about)) if self.about else []
+
+    def is_archived(self, now: int) -> bool:
+        return self.expires is not None and self.expires <= now
 
 
 class Shelf(NamedTuple):
@@ -57,6 +75,14 @@ class Scope:
     seq: int | None = None
     diarist: tuple[int, str] | None = None
     """An agent's wing and name: MemPalace lets an entry lie in any wing."""
+    kind: str | None = None
+    topic: str | None = None
+    min_confidence: float | None = None
+    min_priority: int | None = None
+    labels: tuple[tuple[str, ...], ...] = ()
+    """A drawer needs one key of each group."""
+    alive_at: int | None = None
+    archived_at: int | None = None
 
     def condition(self) -> tuple[str, list[object]]:
         """SQL over the drawers table, named `d`, with its values."""
@@ -67,15 +93,21 @@ class Scope:
             "d.happened >= ?": self.since,
             "d.happened <= ?": self.until,
             "d.seq = ?": self.seq,
+            "d.kind = ?": self.kind,
+            "lower(coalesce(d.topic, 'general')) = lower(?)": self.topic,
+            "coalesce(d.confidence, 1) >= ?": self.min_confidence,
+            "coalesce(d.priority, 0) >= ?": self.min_priority,
+            "(d.expires IS NULL OR d.expires > ?)": self.alive_at,
+            "d.expires <= ?": self.archived_at,
         }
-        given = {test: value for test, value in tests.items() if value is not None}
-        own = ["(+d.wing = ? OR (d.kind = 'diary' AND lower(d.added_by) = lower(?)))"] if self.diarist else []
-        return " AND ".join([*given, *own]) or "TRUE", [*given.values(), *(self.diarist or ())]
+        given: list[tuple[str, Sequence[object]]] = [(test, [v]) for test, v in tests.items() if v is not None]
+        given += [(f"d.seq IN (SELECT seq FROM labels WHERE key IN ({marks(keys)}))", keys) for keys in self.labels]
+        if self.diarist:
+            given.append(("(+d.wing = ? OR (d.kind = 'diary' AND lower(d.added_by) = lower(?)))", self.diarist))
+        return " AND ".join(test for test, _ in given) or "TRUE", [value for _, values in given for value in values]
 
 
-_COLUMNS = (
-    "id, wing, room, kind, topic, source_file, lines, added_by, filed, occurred_at, occurred, happened, text_hash"
-)
+_COLUMNS = ", ".join(Drawer._fields[1:-4]).replace("wing_id", "wing").replace("room_id", "room")
 _SELECT = f"""
     SELECT d.seq, d.{_COLUMNS.replace(", ", ", d.")}, wings.name, rooms.name, content, secrets FROM drawers d
     CROSS JOIN wings ON wings.id = d.wing CROSS JOIN rooms ON rooms.id = d.room
@@ -90,12 +122,14 @@ def insert(tx: Transaction, drawer: Drawer) -> Drawer:
     (seq,) = tx.execute(insert, values).fetchone()
     tx.execute("INSERT INTO contents VALUES (?, ?, ?)", (seq, drawer.content, drawer.secrets))
     _shelve(tx, drawer)
-    return drawer._replace(seq=seq)
+    _label(tx, drawer := drawer._replace(seq=seq))
+    return drawer
 
 
 def delete(tx: Transaction, drawer: Drawer) -> None:
     tx.execute("DELETE FROM drawers WHERE seq = ?", (drawer.seq,))
     tx.execute("DELETE FROM contents WHERE seq = ?", (drawer.seq,))
+    tx.execute("DELETE FROM labels WHERE seq = ?", (drawer.seq,))
     _unshelve(tx, drawer)
 
 
@@ -104,6 +138,8 @@ def update(tx: Transaction, old: Drawer, new: Drawer) -> None:
     if (old.source_file, old.wing_id) != (new.source_file, new.wing_id):
         place_in_source(tx, old.id, _next_position(tx, new), new.lines)
     tx.execute(f"UPDATE drawers SET ({_COLUMNS}) = ({marks(new[1:-4])}) WHERE seq = ?", (*new[1:-4], old.seq))
+    tx.execute("DELETE FROM labels WHERE seq = ?", (old.seq,))
+    _label(tx, new)
     _shelve(tx, new)
     _unshelve(tx, old)
 
@@ -152,6 +188,10 @@ def by_id(tx: Transaction, drawer_id: str) -> Drawer | None:
     return next(iter(_select(tx, "d.id = ?", [drawer_id])), None)
 
 
+def by_ids(tx: Transaction, ids: Sequence[str]) -> dict[str, Drawer]:
+    return {drawer.id: drawer for drawer in _select(tx, f"d.id IN ({marks(ids)})", ids)} if ids else {}
+
+
 def by_seq(tx: Transaction, seqs: Sequence[int]) -> dict[int, Drawer]:
     return {drawer.seq: drawer for drawer in _select(tx, f"d.seq IN ({marks(seqs)})", seqs)}
 
@@ -163,6 +203,7 @@ def with_text(tx: Transaction, text_hash: str, most: int) -> list[Drawer]:
 def same_filing(tx: Transaction, drawer: Drawer) -> Drawer | None:
     """The drawer that this one would only repeat: same place, text, source and given time."""
     same = """d.text_hash = ? AND +d.wing = ? AND +d.room = ? AND d.source_file IS ?
+              AND d.kind != 'diary'
               AND CASE WHEN ? IS NULL THEN d.occurred_at IS NULL ELSE d.occurred_at IS NOT NULL AND d.occurred = ? END
               ORDER BY d.seq LIMIT 1"""
     place = [drawer.text_hash, drawer.wing_id, drawer.room_id, drawer.source_file]
@@ -182,7 +223,14 @@ def newest_first(tx: Transaction, scope: Scope, by: str, limit: int, offset: int
     return _select(tx, f"d.seq IN ({page}) {order}", [*values, limit, offset])
 
 
+def any_archived(tx: Transaction, now: int) -> bool:
+    return tx.execute("SELECT 1 FROM drawers WHERE expires <= ? LIMIT 1", (now,)).fetchone() is not None
+
+
 def count(tx: Transaction, scope: Scope) -> int:
+    if scope.alive_at is not None:  # the few that are archived have an index, and the rest may have a tally
+        everything = replace(scope, alive_at=None)
+        return count(tx, everything) - count(tx, replace(everything, archived_at=scope.alive_at))
     condition, values = scope.condition()
     by_shelf = scope == Scope(scope.wing, scope.room)
     total = "coalesce(sum(drawers), 0) FROM shelves" if by_shelf else "count(*) FROM drawers"
@@ -218,6 +266,11 @@ def within(tx: Transaction, seqs: Sequence[int], scope: Scope) -> list[int]:
 def _next_position(tx: Transaction, drawer: Drawer) -> int | None:
     last = "SELECT coalesce(max(position), 0) FROM drawers WHERE source_file = ? AND wing = ?"
     return tx.execute(last, (drawer.source_file, drawer.wing_id)).fetchone()[0] + 1 if drawer.source_file else None
+
+
+def _label(tx: Transaction, drawer: Drawer) -> None:
+    for key in {*map(tag_key, drawer.tag_list), *map(about_key, drawer.about_list)}:
+        tx.execute("INSERT INTO labels VALUES (?, ?)", (key, drawer.seq))
 
 
 def _shelve(tx: Transaction, drawer: Drawer) -> None:

@@ -199,6 +199,27 @@ def corrected_from(tx: Transaction, triple: Triple) -> Statement | None:
     )
 
 
+def has_lapsed_any(tx: Transaction, now: int) -> bool:
+    ended = "SELECT 1 FROM statements WHERE valid_to IS NOT NULL AND ends <= ?"
+    mended = "SELECT 1 FROM statements WHERE retraction IS NOT NULL OR correction IS NOT NULL"
+    return bool(tx.execute(f"SELECT EXISTS ({ended}) OR EXISTS ({mended})", (now,)).fetchone()[0])
+
+
+def lapsed(tx: Transaction, subjects: Sequence[int], drawer_id: str, now: int, most: int) -> list[Statement]:
+    """Of these subjects, or from this drawer: what has ended, was retracted, or had its value corrected."""
+    corrected = """SELECT 1 FROM statements later WHERE later.fact = s.fact AND later.fact != later.id
+                   AND later.recorded = s.replaced AND later.action = 'kg_correct' AND later.object != s.object"""
+    over = f"CASE WHEN replaced IS NULL THEN ends <= ? ELSE retraction IS NOT NULL OR EXISTS ({corrected}) END"
+    whose = f"(s.subject IN ({marks(subjects)}) OR source_drawer_id = ?)"
+    select = f"{_NAMED.format('statements')} WHERE {whose} AND {over} ORDER BY +ends DESC, +s.id DESC LIMIT ?"
+    return list(map(Statement._make, tx.execute(select, [*subjects, drawer_id, now, most])))
+
+
+def from_drawers(tx: Transaction, ids: Sequence[str], most: int) -> list[Statement]:
+    select = f"{_NAMED.format('statements')} WHERE source_drawer_id IN ({marks(ids)}) AND replaced IS NULL"
+    return list(map(Statement._make, tx.execute(f"{select} ORDER BY +s.id LIMIT ?", [*ids, most])))
+
+
 def count(tx: Transaction, selection: Selection) -> int:
     condition, values = selection.condition()
     return int(tx.execute(f"SELECT count(*) FROM statements s WHERE {condition}", values).fetchone()[0])

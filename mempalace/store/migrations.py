@@ -48,8 +48,15 @@ CREATE TABLE drawers (
     occurred_at TEXT,           -- as given
     occurred INTEGER NOT NULL,  -- occurred_at, else filed
     happened INTEGER NOT NULL,  -- occurred_at, else a date that heads the text, else filed
-    text_hash TEXT NOT NULL
+    text_hash TEXT NOT NULL,
+    confidence REAL,
+    priority INTEGER,
+    expires_at TEXT,            -- as given
+    expires INTEGER,
+    tags TEXT,                  -- JSON, as given
+    about TEXT                  -- likewise
 );
+CREATE INDEX drawers_by_expiry ON drawers (expires) WHERE expires IS NOT NULL;
 CREATE INDEX drawers_by_place ON drawers (wing, room, occurred);
 CREATE INDEX drawers_by_room ON drawers (room);
 CREATE INDEX drawers_by_text ON drawers (text_hash);
@@ -61,6 +68,43 @@ CREATE TABLE contents (
     seq INTEGER PRIMARY KEY,
     content TEXT NOT NULL,  -- with credentials masked
     secrets TEXT            -- JSON: where each mask stands, and what it hides
+);
+
+-- The keys of a drawer's tags and entities.
+CREATE TABLE labels (key TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (key, seq)) WITHOUT ROWID;
+CREATE INDEX labels_by_drawer ON labels (seq);
+
+-- Between ids, which outlast a change of text.
+CREATE TABLE links (
+    source TEXT NOT NULL,
+    target TEXT NOT NULL,
+    relation TEXT NOT NULL,
+    created INTEGER NOT NULL,
+    PRIMARY KEY (source, target, relation)
+);
+CREATE INDEX links_by_target ON links (target);
+
+-- What each recall decided. It holds the prompt and ids, never a drawer's text.
+CREATE TABLE decisions (
+    id TEXT PRIMARY KEY,
+    at INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    prompt TEXT NOT NULL,
+    prompt_key TEXT NOT NULL,
+    spoke INTEGER NOT NULL,
+    helpful INTEGER,
+    features TEXT,        -- JSON; null if a rule decided before any gate was asked
+    account TEXT NOT NULL -- JSON
+);
+CREATE INDEX decisions_by_time ON decisions ((helpful IS NULL), at);
+
+CREATE TABLE policies (
+    id INTEGER PRIMARY KEY,
+    state TEXT NOT NULL,
+    trained INTEGER NOT NULL,
+    model TEXT NOT NULL,
+    weights TEXT NOT NULL,   -- JSON
+    fitted_to TEXT NOT NULL  -- JSON: keys of prompts
 );
 
 CREATE TABLE versions (
@@ -165,6 +209,8 @@ CREATE INDEX statements_by_start ON statements (begins);
 CREATE INDEX statements_by_end ON statements (ends) WHERE valid_to IS NOT NULL;
 CREATE INDEX statements_by_predicate_start ON statements (predicate, begins);
 CREATE INDEX statements_by_predicate_end ON statements (predicate, ends) WHERE valid_to IS NOT NULL;
+CREATE INDEX statements_by_drawer ON statements (source_drawer_id) WHERE source_drawer_id IS NOT NULL;
+CREATE INDEX statements_corrected ON statements (fact) WHERE retraction IS NOT NULL OR correction IS NOT NULL;
 CREATE INDEX statements_by_fact ON statements (fact) WHERE fact != id;
 
 CREATE TABLE maybe_unused (entity INTEGER PRIMARY KEY);

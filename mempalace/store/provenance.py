@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mempalace.store.database import Transaction, marks
@@ -64,16 +64,19 @@ def keep_version(tx: Transaction, drawer: Drawer, replaced: int) -> None:
     tx.execute("INSERT INTO versions VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", values)
 
 
-def versions(tx: Transaction, **equal: str) -> Iterator[Version]:
+def versions(tx: Transaction, limit: int = 2**62, offset: int = 0, /, **equal: str) -> Iterator[Version]:
     """The latest first. `equal` takes `drawer_id` or `source_file`."""
-    condition = " AND ".join(f"{column} = :{column}" for column in equal) or "TRUE"
-    select = f"SELECT drawer, replaced FROM versions WHERE {condition} ORDER BY replaced DESC, drawer_id"
-    return (Version(Drawer(**json.loads(drawer)), replaced) for drawer, replaced in tx.execute(select, equal))
+    select = f"SELECT drawer, replaced FROM versions {_where(equal)} ORDER BY replaced DESC, drawer_id LIMIT ? OFFSET ?"
+    rows = tx.execute(select, [*equal.values(), limit, offset])
+    return (Version(Drawer(**json.loads(drawer)), replaced) for drawer, replaced in rows)
+
+
+def count_versions(tx: Transaction, **equal: str) -> int:
+    return int(tx.execute(f"SELECT count(*) FROM versions {_where(equal)}", [*equal.values()]).fetchone()[0])
 
 
 def drop_versions(tx: Transaction, **equal: str) -> int:
-    condition = " AND ".join(f"{column} = :{column}" for column in equal) or "TRUE"
-    return tx.execute(f"DELETE FROM versions WHERE {condition}", equal).rowcount
+    return tx.execute(f"DELETE FROM versions {_where(equal)}", [*equal.values()]).rowcount
 
 
 def mark(tx: Transaction, what: str, *about: object) -> bool:
@@ -87,12 +90,17 @@ def is_marked(tx: Transaction, what: str, *about: object) -> bool:
 
 def forget_names_of_the_deleted(tx: Transaction) -> None:
     """A mined heading becomes a room's name, and so part of an id."""
-    named = "json_extract(detail, '$.drawer_id')"
-    tx.execute(
-        f"UPDATE journal SET detail = '{{}}' WHERE {named} IS NOT NULL AND {named} NOT IN (SELECT id FROM drawers)"
-    )
+    for key in ("drawer_id", "target_id"):
+        named = f"json_extract(detail, '$.{key}')"
+        tx.execute(
+            f"UPDATE journal SET detail = '{{}}' WHERE {named} IS NOT NULL AND {named} NOT IN (SELECT id FROM drawers)"
+        )
     in_use = "SELECT room FROM shelves UNION SELECT source_room FROM tunnels UNION SELECT target_room FROM tunnels"
     tx.execute(f"DELETE FROM rooms WHERE id NOT IN ({in_use})")
+
+
+def _where(columns: Iterable[str]) -> str:
+    return "WHERE " + (" AND ".join(f"{column} = ?" for column in columns) or "TRUE")
 
 
 def _key(what: str, about: Sequence[object]) -> str:

@@ -1,6 +1,20 @@
 """The tools, a module for each family. Importing one enters its tools in the table."""
 
-from mempalace.tools import browsing, diary, drawers, facts, mining, navigation, overview, rearranging, search, upkeep
+from mempalace.tools import (
+    browsing,
+    diary,
+    drawers,
+    facts,
+    links,
+    mining,
+    navigation,
+    overview,
+    policy,
+    rearranging,
+    recall,
+    search,
+    upkeep,
+)
 from mempalace.tools.table import TOOLS, Listing, Tool
 
 __all__ = [
@@ -11,10 +25,13 @@ __all__ = [
     "diary",
     "drawers",
     "facts",
+    "links",
     "mining",
     "navigation",
     "overview",
+    "policy",
     "rearranging",
+    "recall",
     "search",
     "upkeep",
 ]

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 from pydantic_core import PydanticCustomError
@@ -12,6 +12,7 @@ from pydantic_core import PydanticCustomError
 from mempalace.core import limits
 from mempalace.core.credentials import mask
 from mempalace.core.names import DIARY_WING_PREFIX, name_key
+from mempalace.core.standing import Kind, Relation
 
 EXTRA = object()
 """Marks an argument that always works, and is listed only under a profile."""
@@ -100,6 +101,11 @@ def _fraction(value: object) -> float:
     return number
 
 
+def _listed(value: object) -> object:
+    """Text with commas, or one number, is as good as a list."""
+    return value.split(",") if isinstance(value, str) else [value] if isinstance(value, int | float) else value
+
+
 def _flag(value: object) -> bool:
     if str(value).lower() not in ("true", "false", "1", "0"):
         raise refusal("is neither true nor false", "Send true or false.")
@@ -129,12 +135,19 @@ Limit = Annotated[
 ]
 Tokens = Annotated[int, BeforeValidator(_whole(50, 10**7))]
 Count = Annotated[int, BeforeValidator(_whole(0, 10**9))]
-Words = Annotated[
-    list[Entity],
-    BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value),
-    Field(max_length=100),
-]
+Words = Annotated[list[Entity], BeforeValidator(_listed), Field(max_length=100)]
+Labels = Annotated[list[Remark], BeforeValidator(_listed), Field(max_length=limits.LABELS)]
+Priority = Annotated[int, BeforeValidator(_whole(0, 100))]
 Item = TypeVar("Item")
 Batch = Annotated[list[Item], Field(min_length=1, max_length=limits.BATCH_ITEMS)]
 lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 """For a choice of words, in any letter case."""
+Ids = Annotated[
+    list[Id], BeforeValidator(lambda value: [value] if isinstance(value, str) else value), Field(max_length=100)
+]
+_hyphenated = BeforeValidator(lambda value: name_key(value).replace(" ", "-") if isinstance(value, str) else value)
+DrawerKind = Annotated[Kind, _hyphenated]
+AnyKind = Annotated[Literal[Kind, "diary"], _hyphenated]
+LinkRelation = Annotated[
+    Relation, BeforeValidator(lambda value: name_key(value).replace(" ", "_") if isinstance(value, str) else value)
+]

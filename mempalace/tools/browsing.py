@@ -1,21 +1,42 @@
 """Tools that read drawers by id or by the page."""
 
+from collections.abc import Sequence
 from typing import Annotated, NotRequired
 
+from mempalace.core.limits import WHOLE_TEXT_CHARS
 from mempalace.core.passages import Span
 from mempalace.palace import inventory
+from mempalace.palace.facts.mentions import every_name
+from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
 from mempalace.store.drawers import Drawer
-from mempalace.tools.arguments import Count, Id, Limit, Name, Reveal, Since, Source, Until, Wing, doc
+from mempalace.tools.arguments import (
+    AnyKind,
+    Count,
+    Flag,
+    Fraction,
+    Id,
+    Labels,
+    Limit,
+    Name,
+    Priority,
+    Reveal,
+    Since,
+    Source,
+    Until,
+    Wing,
+    doc,
+)
 from mempalace.tools.paging import Remarks, remarked
+from mempalace.tools.standing import Standing, standings
 from mempalace.tools.table import Effect, tool
 from mempalace.tools.texts import Marks, marked, text_of
 
 _PREVIEW_CHARS = 200
 
 
-class Shown(Marks):
+class Shown(Marks, Standing):
     drawer_id: str
     wing: str
     room: str
@@ -39,7 +60,8 @@ class Page(Remarks):
 def get_drawer(call: Call, drawer_id: Id, reveal: Reveal = False) -> Shown:
     """One drawer, whole. Use when a hit or a listing is marked truncated."""
     drawer, replaced = inventory.drawer(call, drawer_id)
-    return _shown(call, drawer, None, reveal, replaced)
+    (standing,) = standings(call, [drawer], stale_in(call, [(drawer, drawer.content[:WHOLE_TEXT_CHARS])])[0])
+    return {**_shown(call, drawer, None, reveal, replaced), **standing}
 
 
 @tool(Effect.READS)
@@ -52,11 +74,18 @@ def list_drawers(
     until: Until = None,
     limit: Limit = 20,
     offset: Count = 0,
+    kind: AnyKind | None = None,
+    tags: Annotated[Labels | None, doc("All of these")] = None,
+    about: Annotated[Labels | None, doc("Any of these")] = None,
+    min_confidence: Fraction | None = None,
+    min_priority: Priority | None = None,
+    archived: Annotated[Flag | None, doc("Only expired drawers, or none; default both")] = None,
 ) -> Page:
     """Drawers, latest first, each with the start of its text. Use to browse a room, a source or a week."""
-    page = inventory.page(call, Filters(wing, room, source_file, since, until), limit, offset)
+    narrowing = kind, tags or (), every_name(call, about or ()), min_confidence, min_priority, archived
+    page = inventory.page(call, Filters(wing, room, source_file, since, until, *narrowing), limit, offset)
     result: Page = {
-        "drawers": [_shown(call, drawer, (0, _PREVIEW_CHARS)) for drawer in page.drawers],
+        "drawers": previews(call, page.drawers),
         "count": len(page.drawers),
         "total": page.total,
     }
@@ -79,6 +108,11 @@ def list_versions(
     return remarked(Page(drawers=shown, count=len(shown), total=total), total, offset + limit)
 
 
+def previews(call: Call, drawers: Sequence[Drawer]) -> list[Shown]:
+    pairs = zip(drawers, standings(call, drawers), strict=True)
+    return [{**_shown(call, drawer, (0, _PREVIEW_CHARS)), **standing} for drawer, standing in pairs]
+
+
 def _shown(call: Call, drawer: Drawer, span: Span | None, reveal: bool = False, replaced: int | None = None) -> Shown:
     shown: Shown = {
         "drawer_id": drawer.id,
@@ -88,6 +122,7 @@ def _shown(call: Call, drawer: Drawer, span: Span | None, reveal: bool = False, 
         "source_file": drawer.source_file,
         "added_by": drawer.added_by,
         "filed_at": call.clock.timestamp(drawer.filed),
+        "kind": drawer.kind,
     }
     if drawer.occurred_at:
         shown["occurred_at"] = drawer.occurred_at

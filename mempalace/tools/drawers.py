@@ -6,9 +6,26 @@ from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError, located
 from mempalace.core.limits import BATCH_CHARS
 from mempalace.core.names import DEFAULT_KIND
+from mempalace.core.standing import details
 from mempalace.palace import duplicates, filing, inventory, rearranging
 from mempalace.palace.palace import Call
-from mempalace.tools.arguments import Batch, Content, Date, Fraction, Id, Name, Source, Wing, doc
+from mempalace.tools.arguments import (
+    EXTRA,
+    Batch,
+    Content,
+    Date,
+    DrawerKind,
+    Fraction,
+    Id,
+    Ids,
+    Labels,
+    Name,
+    Priority,
+    Source,
+    Wing,
+    doc,
+)
+from mempalace.tools.standing import Standing, standings
 from mempalace.tools.table import Arguments, Effect, tool
 from mempalace.tools.texts import NOT_COMPARED, Marks, Warned, marked, text_of, warned
 
@@ -22,10 +39,19 @@ class NewDrawer(Arguments):
     source_file: Source | None = None
     added_by: Name = "mcp"
     occurred_at: Date | None = None
+    kind: DrawerKind | None = None
+    confidence: Fraction | None = None
+    priority: Priority | None = None
+    expires_at: Date | None = None
+    tags: Labels | None = None
+    about: Labels | None = None
+    supersedes: Ids | None = None
 
     def dated(self, call: Call) -> filing.NewDrawer:
         occurred = call.clock.optional(self.occurred_at, "occurred_at")
-        return filing.NewDrawer(self.wing, self.room, self.content, self.added_by, self.source_file, occurred)
+        told = details(call.clock, self.kind, self.confidence, self.priority, self.expires_at, self.tags, self.about)
+        place = self.wing, self.room, self.content, self.added_by, self.source_file, occurred
+        return filing.NewDrawer(*place, details=told, supersedes=self.supersedes or ())
 
 
 class Match(Marks):
@@ -45,7 +71,7 @@ class Duplicates(TypedDict):
     note: NotRequired[str]
 
 
-class Added(Warned):
+class Added(Warned, Standing):
     success: bool
     drawer_id: str
     wing: str
@@ -97,11 +123,19 @@ def add_drawer(
     source_file: Annotated[Source | None, doc("Where it came from")] = None,
     added_by: Name = "mcp",
     occurred_at: Annotated[Date | None, doc("When it happened, if not now")] = None,
+    kind: Annotated[DrawerKind | None, EXTRA] = None,
+    confidence: Annotated[Fraction | None, EXTRA, doc("0 to 1")] = None,
+    priority: Annotated[Priority | None, EXTRA, doc("0 to 100; higher is recalled first")] = None,
+    expires_at: Annotated[Date | None, EXTRA, doc("From then on it is archived")] = None,
+    tags: Annotated[Labels | None, EXTRA] = None,
+    about: Annotated[Labels | None, EXTRA, doc("The entities that it concerns")] = None,
+    supersedes: Annotated[Ids | None, EXTRA, doc("The drawers that it replaces")] = None,
 ) -> Added:
     """File text verbatim. Use after a decision, change or finding, and include the reason. Safe to retry;
     near matches are reported under `similar`."""
-    occurred = call.clock.optional(occurred_at, "occurred_at")
-    (filed,) = filing.file_drawers(call, [filing.NewDrawer(wing, room, content, added_by, source_file, occurred)])
+    place = wing, room, content, added_by, source_file, call.clock.optional(occurred_at, "occurred_at")
+    told = details(call.clock, kind, confidence, priority, expires_at, tags, about)
+    (filed,) = filing.file_drawers(call, [filing.NewDrawer(*place, details=told, supersedes=supersedes or ())])
     similar = duplicates.similar_to(call, filed) if filed.is_new else []
     added: Added = {
         "success": True,
@@ -111,11 +145,18 @@ def add_drawer(
         "similar": [_match(match, _PREVIEW_CHARS) for match in similar[:3]],
     }
     if not filed.is_new:
-        added |= {"changed": False, "reason": "already_exists"}
+        added = {**added, **standings(call, [filed.drawer])[0], "changed": filed.changed, "reason": "already_exists"}
         if filed.drawer.masked.secrets == []:
             added["note"] = NOT_COMPARED
     elif not filed.embedded:
         added["note"] = "Kept, and found by keyword. It is not yet embedded, so only exact copies were looked for."
+    if filed.drawer.is_archived(call.clock.now):
+        added |= {
+            "archived": True,
+            "note": "It has expired, so search leaves it out. Give a later expires_at, or never.",
+        }
+    elif "superseded_by" in added:
+        added["note"] = "It stays superseded. If it holds again, file it with a new occurred_at and supersedes."
     return warned(call, added, filed.drawer.secrets is not None)
 
 
@@ -138,7 +179,7 @@ def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
         "drawer_ids": [each.drawer.id for each in filed],
         "added": added,
         "already_existed": len(filed) - added,
-        "changed": added > 0,
+        "changed": any(each.changed for each in filed),
         "pending": inventory.pending(call),
     }
     return warned(call, result, any(each.drawer.secrets is not None for each in filed))

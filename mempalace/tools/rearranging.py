@@ -4,11 +4,26 @@ from typing import Annotated, NotRequired, TypedDict
 
 from mempalace.core.errors import invalid
 from mempalace.core.names import near_names
+from mempalace.core.standing import details
 from mempalace.palace import rearranging
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, provenance
 from mempalace.store.drawers import Scope
-from mempalace.tools.arguments import Content, Date, Flag, Id, Name, Source, Topic, Wing, doc
+from mempalace.tools.arguments import (
+    Content,
+    Date,
+    DrawerKind,
+    Flag,
+    Fraction,
+    Id,
+    Labels,
+    Name,
+    Priority,
+    Source,
+    Topic,
+    Wing,
+    doc,
+)
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 from mempalace.tools.texts import Warned, warned
@@ -53,6 +68,12 @@ def update_drawer(
     added_by: Name | None = None,
     topic: Annotated[Topic | None, doc("Of a diary entry")] = None,
     content: Annotated[Content | None, doc("The old text is kept as an earlier version")] = None,
+    kind: DrawerKind | None = None,
+    confidence: Fraction | None = None,
+    priority: Priority | None = None,
+    expires_at: Annotated[Date | None, doc("Or `never`")] = None,
+    tags: Labels | None = None,
+    about: Labels | None = None,
 ) -> Updated:
     """Move a drawer or change its details; its id stays. Use when it was filed in the wrong place."""
     given = {
@@ -66,9 +87,10 @@ def update_drawer(
     changes = {
         name: v for name, v in {**given, "occurred": call.clock.optional(occurred_at, "occurred_at")}.items() if v
     }
-    if not changes:
+    told = details(call.clock, kind, confidence, priority, expires_at, tags, about)
+    if not changes and not told:
         raise invalid("Nothing to change was given.", "Give wing, room or another detail.")
-    drawer, changed = rearranging.update(call, drawer_id, changes)
+    drawer, changed = rearranging.update(call, drawer_id, changes, told)
     updated: Updated = {
         "success": True,
         "changed": changed,
@@ -92,7 +114,7 @@ def delete_by_source(
         raise invalid("confirm and dry_run are both true.", "Give one of them.")
     with call.palace.drawers.read() as tx:
         ids = drawers.ids_in(tx, Scope(source_file=source_file))
-        earlier = sum(1 for _ in provenance.versions(tx, source_file=source_file))
+        earlier = provenance.count_versions(tx, source_file=source_file)
         near = None if ids or earlier else near_names(source_file, drawers.sources(tx))
     is_dry = not (confirm or dry_run is False)
     result: DeletedSource = {

@@ -3,24 +3,42 @@
 from typing import Annotated, NotRequired
 
 from mempalace.core.credentials import mask
-from mempalace.core.errors import PalaceError
 from mempalace.core.ranking import reasons
 from mempalace.palace import search as searching
-from mempalace.palace.facts.mentions import Mentioned, facts_named_in
+from mempalace.palace.budget import Budget
+from mempalace.palace.facts.mentions import every_name, facts_named_in
+from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
-from mempalace.tools.arguments import EXTRA, Flag, Limit, Name, Query, Reveal, Since, Tokens, Until, Wing, doc
-from mempalace.tools.budget import Budget
+from mempalace.tools.arguments import (
+    EXTRA,
+    AnyKind,
+    Flag,
+    Fraction,
+    Labels,
+    Limit,
+    Name,
+    Priority,
+    Query,
+    Reveal,
+    Since,
+    Tokens,
+    Until,
+    Wing,
+    doc,
+)
 from mempalace.tools.drawers import shown_similarity
 from mempalace.tools.facts.shapes import Fact, shown_fact
 from mempalace.tools.paging import Remarks, remarked
+from mempalace.tools.standing import Standing, standings
 from mempalace.tools.table import Effect, tool
 from mempalace.tools.texts import Marks, marked, text_of
 
+_MOST_FACTS = 5
 _SHORTEST_USEFUL_CHARS = 40
 
 
-class Hit(Marks):
+class Hit(Marks, Standing):
     drawer_id: str
     text: str
     wing: str
@@ -36,7 +54,7 @@ class Hit(Marks):
 
 class Found(Remarks):
     query: str
-    filters: dict[str, str | None]
+    filters: dict[str, object]
     results: list[Hit]
     facts: NotRequired[list[Fact]]
     unmatched: NotRequired[list[str]]
@@ -55,33 +73,41 @@ def search(
     max_tokens: Annotated[Tokens | None, EXTRA, doc("Trim the answer to this many tokens")] = None,
     explain: Annotated[Flag, EXTRA, doc("Say why each hit matched")] = False,
     reveal: Annotated[Reveal, EXTRA] = False,
+    kind: Annotated[AnyKind | None, EXTRA] = None,
+    tags: Annotated[Labels | None, EXTRA, doc("All of these")] = None,
+    about: Annotated[Labels | None, EXTRA, doc("Any of these")] = None,
+    min_confidence: Annotated[Fraction | None, EXTRA] = None,
+    min_priority: Annotated[Priority | None, EXTRA] = None,
+    include_archived: Annotated[Flag, EXTRA] = False,
 ) -> Found:
     """Find drawers and diary entries by meaning, keyword and exact identifier. Use before a decision, or when
     a symptom may have been seen before. Returns verbatim text, best first."""
     query = mask(query).text
-    try:
-        named, without_facts = facts_named_in(call, query, until), None
-    except PalaceError as error:
-        named, without_facts = Mentioned([], {}, set()), f"Facts and aliases are left out. {error.message}"
-    findings = searching.search(call, query, Filters(wing, room, since=since, until=until), limit, named.synonyms)
-    dates = {name: date for name, date in (("since", since), ("until", until)) if date}
+    named = facts_named_in(call, query, until)
+    narrowing = kind, tags or (), every_name(call, about or ()), min_confidence, min_priority
+    filters = Filters(wing, room, None, since, until, *narrowing, None if include_archived else False)
+    findings = searching.search(call, query, filters, limit, named.synonyms)
+    given: dict[str, object] = {"since": since, "until": until, "kind": kind, "tags": tags, "about": about}
+    given |= {"min_confidence": min_confidence, "min_priority": min_priority}
+    lapses, without_facts = stale_in(call, [(hit.drawer, text_of(hit.drawer, hit.excerpt)) for hit in findings.hits])
+    pairs = zip(findings.hits, standings(call, [hit.drawer for hit in findings.hits], lapses), strict=True)
     found: Found = {
         "query": query,
-        "filters": {"wing": wing, "room": room, **dates},
-        "results": [_hit(call, hit, query if explain else None, reveal) for hit in findings.hits],
+        "filters": {"wing": wing, "room": room, **{name: value for name, value in given.items() if value}},
+        "results": [{**_hit(call, hit, query if explain else None, reveal), **standing} for hit, standing in pairs],
     }
     if named.statements and findings.suggestions is None:
-        found["facts"] = [shown_fact(call, statement) for statement in named.statements]
+        found["facts"] = [shown_fact(call, statement) for statement in named.statements[:_MOST_FACTS]]
     if unmatched := [each for each in findings.unmatched if not named.knows(each)]:
         found["unmatched"] = unmatched
-    if degraded := " ".join(filter(None, (findings.degraded, without_facts))):
+    if degraded := " ".join(filter(None, (findings.degraded, named.degraded or without_facts))):
         found["degraded"] = degraded
     remarked(found, suggestions=findings.suggestions)
     return _trimmed(found, findings.hits, Budget(call, max_tokens), reveal) if max_tokens else found
 
 
 def _hit(call: Call, found: searching.Hit, explained_query: str | None, reveal: bool) -> Hit:
-    drawer, span = found.drawer, searching.excerpt(found.spans, found.merit.passage)
+    drawer, span = found.drawer, found.excerpt
     hit: Hit = {
         "drawer_id": drawer.id,
         "text": text_of(drawer, span, reveal),
@@ -113,7 +139,9 @@ def _trimmed(whole: Found, hits: list[searching.Hit], budget: Budget, reveal: bo
         drawer, spans, merit, _ = hits[len(kept)]
 
         def with_part(chars: int) -> list[Hit]:
-            text = text_of(drawer, searching.fragment(drawer, spans[merit.passage], whole["query"], chars), reveal)
+            text = text_of(
+                drawer, searching.fragment(drawer.content, spans[merit.passage], whole["query"], chars), reveal
+            )
             return [*kept, {**shown[len(kept)], "text": text, "truncated": True}]
 
         chars = budget.largest(len(shown[len(kept)]["text"]) - 1, lambda size: {**frame, "results": with_part(size)})

@@ -171,7 +171,7 @@ class Ledger:
     def journal(self, statement: Statement | None = None, **detail: object) -> None:
         if statement:
             detail |= {"fact_id": fact_id(statement.fact), "fact": statement.names, "window": str(statement.window)}
-        journal.record(self.tx, self.recorded, self.call.actor, self.action, detail)
+        self.call.record(self.tx, self.action, **detail)
 
     def close(self) -> None:
         facts.tally(self.tx, self._believed, self._closed)

@@ -1,14 +1,16 @@
 """The facts about the entities that a piece of text names."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from mempalace.core.errors import PalaceError
 from mempalace.core.identifiers import ADDRESS_BITS, find_identifiers
 from mempalace.core.keywords import STOP_WORDS, index_terms, query_terms
 from mempalace.core.names import entity_key
 from mempalace.core.periods import Period, named_periods
+from mempalace.palace.facts.ledger import canonical
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, facts
@@ -16,7 +18,7 @@ from mempalace.store.database import Transaction
 from mempalace.store.facts import Selection, Statement
 from mempalace.store.names import ENTITIES, Named
 
-_MOST_FACTS = 5
+_MOST_FACTS = 20
 _MOST_ENTITIES = 4
 _MOST_WORDS = 60
 _LONGEST_NAME_WORDS = 4
@@ -30,6 +32,8 @@ class Mentioned(NamedTuple):
     """For each entity as the text writes it, every name that it has."""
     identifiers: set[str]
     """The keys of those in the names of the entities found."""
+    entities: list[int]
+    degraded: str | None = None
 
     def knows(self, written: str) -> bool:
         found = next(find_identifiers(written), None)
@@ -43,7 +47,14 @@ class Mentioned(NamedTuple):
 
 
 def facts_named_in(call: Call, text: str, as_of: str | None = None) -> Mentioned:
-    """A few that hold at the close of `as_of`, else of a date in the text, else now. The most to the point first."""
+    """Some that hold at the close of `as_of`, else of a date in the text, else now. The most to the point first."""
+    try:
+        return _facts_named_in(call, text, as_of)
+    except PalaceError as error:
+        return Mentioned([], {}, set(), [], without_facts(error))
+
+
+def _facts_named_in(call: Call, text: str, as_of: str | None) -> Mentioned:
     year = int(call.clock.day_of(call.clock.now)[:4])
     readings = next(named_periods(text, call.clock, range(year - 1, year + 1)), Period("", [])).moments
     begun = [each for each in readings if each.first <= call.clock.now]
@@ -69,7 +80,20 @@ def facts_named_in(call: Call, text: str, as_of: str | None = None) -> Mentioned
     spelt = [*entities, *(entity.name for entity in holders)]
     known = {found.key for name in spelt for found in find_identifiers(name)}
     names = {written: [entity.name for entity in group] for written, group in groups.items()}
-    return Mentioned(sorted(around.values(), key=merit, reverse=True)[:_MOST_FACTS], names, known)
+    return Mentioned(sorted(around.values(), key=merit, reverse=True)[:_MOST_FACTS], names, known, sorted(named))
+
+
+def without_facts(error: PalaceError) -> str:
+    return f"Facts and aliases are left out. {error.message}"
+
+
+def every_name(call: Call, entities: Sequence[str]) -> list[str]:
+    """These names, and their aliases."""
+    if not entities:
+        return []
+    with reading(call) as view:
+        known = filter(None, (canonical(view.tx, name) for name in entities))
+        return [*entities, *(each.name for entity in known for each in aliases.group(view.tx, entity))]
 
 
 def _entities(tx: Transaction, text: str) -> Iterator[tuple[str, Named]]:

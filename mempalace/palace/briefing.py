@@ -1,0 +1,80 @@
+"""Words drawers and facts as labelled lines for a model, and fits them to a budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from mempalace.core import quoting
+from mempalace.core.names import DEFAULT_KIND
+from mempalace.core.passages import Span
+from mempalace.core.quoting import quoted
+from mempalace.palace.budget import Budget
+from mempalace.palace.facts.ledger import fact_id
+from mempalace.palace.facts.staleness import Lapse
+from mempalace.palace.palace import Call
+from mempalace.palace.search import fragment
+from mempalace.store.drawers import Drawer
+from mempalace.store.facts import Statement
+
+_DOUBTFUL = 0.6
+_SHORTEST_USEFUL_CHARS = 40
+
+
+@dataclass
+class Item:
+    id: str
+    text: str
+    labels: list[str] = field(default_factory=list)
+    span: Span | None = None
+    """The part to quote, which may be cut further. None is all of it or nothing."""
+    query: str = ""
+
+    def line(self, most_chars: int | None = None) -> str:
+        start, end = self.span or (0, len(self.text))
+        if most_chars is not None:
+            start, end = fragment(self.text, (start, end), self.query, most_chars)
+        before, after = ("… " * bool(self.text[:start].strip()), " …" * bool(self.text[end:].strip()))
+        return quoting.line(self.labels, before + self.text[start:end].strip() + after)
+
+
+def drawer_item(call: Call, drawer: Drawer, span: Span, query: str = "") -> Item:
+    labels = [call.clock.day_of(drawer.happened), *[drawer.kind] * (drawer.kind != DEFAULT_KIND)]
+    if drawer.about_list:
+        labels.append("about " + quoted(", ".join(drawer.about_list)[:80]))
+    if drawer.confidence is not None and drawer.confidence < _DOUBTFUL:
+        labels.append(f"unsure: confidence {drawer.confidence:g}")
+    return Item(drawer.id, drawer.content, labels, span, query)
+
+
+def fact_item(statement: Statement) -> Item:
+    start, end = (date and date[:16] for date in statement.window.dates)
+    labels = [" ".join(filter(None, ["fact", start and f"from {start}", end and f"until {end}"]))]
+    if statement.confidence is not None and statement.confidence < _DOUBTFUL:
+        labels.append(f"unsure: confidence {statement.confidence:g}")
+    return Item(fact_id(statement.fact), " ".join(statement.names), labels)
+
+
+def stale_label(lapse: Lapse) -> str:
+    old = lapse.statement
+    fate = f"ended {(old.valid_to or '')[:10]}" if old.replaced is None else "was wrong"
+    now = f", now {quoted(', '.join(each.object for each in lapse.current)[:120])}" if lapse.current else ""
+    return f"STALE: {quoted(old.object[:80])} {fate}{now}"
+
+
+def fitted(items: Sequence[Item], budget: Budget, in_order: bool) -> dict[str, str]:
+    """Lines by id. With `in_order`, nothing is shown in place of an earlier item that did not fit."""
+    lines: dict[str, str] = {}
+    if budget.fits(quoting.wrapped(whole := [item.line() for item in items])):
+        return {item.id: line for item, line in zip(items, whole, strict=True)}
+    for item, line in zip(items, whole, strict=True):
+        if not budget.fits(quoting.wrapped([*lines.values(), line])):
+            chars = budget.largest(
+                item.span[1] - item.span[0] if item.span else 0,
+                lambda size, item=item: quoting.wrapped([*lines.values(), item.line(size)]),  # type: ignore[misc]
+            )
+            if chars < _SHORTEST_USEFUL_CHARS:
+                if in_order:
+                    break
+                continue
+            line = item.line(chars)
+        lines[item.id] = line
+    return lines

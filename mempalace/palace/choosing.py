@@ -1,0 +1,107 @@
+"""From the drawers that answer a prompt to those that still stand, in the order in which they should be read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from mempalace.core.passages import Span, widened
+from mempalace.palace import links
+from mempalace.palace.evidence import Inquiry, Judged
+from mempalace.palace.palace import Call
+from mempalace.palace.scopes import Filters
+from mempalace.store import drawers, keywords
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Drawer
+
+_MOST_DRAWERS = 3
+_QUOTED_CHARS = 600
+_CORRECTION_LEEWAY = 1.5
+"""A correction is terser than what it corrects. Beside that, it may fall this far short of the gate."""
+
+
+@dataclass
+class Quote:
+    drawer: Drawer
+    span: Span
+    labels: list[str] = field(default_factory=list)
+
+
+class Choice:
+    """Each drawer that is passed over is entered in `omitted`, with the reason."""
+
+    def __init__(
+        self,
+        tx: Transaction,
+        call: Call,
+        inquiry: Inquiry,
+        filters: Filters,
+        judged: dict[str, Judged],
+        omitted: dict[str, str],
+    ) -> None:
+        self._tx, self._call, self._filters, self._judged, self._omitted = tx, call, filters, judged, omitted
+        self._hits = {hit.drawer.id: hit for hit in inquiry.findings.hits}
+
+    def standing(self, good: set[str]) -> list[Quote]:
+        """Corrections first, the latest of them ahead; then by priority."""
+        answering = sorted((name for name in self._hits if name in good), key=lambda name: -self._judged[name].margin)
+        if not answering:
+            return []
+        quotes = self._successors(answering)
+        quotes |= self._successors(self._corrections_of(list(quotes.values())))
+        self._settle_disputes(quotes)
+        corrections = sorted(
+            (q for q in quotes.values() if q.drawer.kind == "correction"), key=lambda q: -q.drawer.happened
+        )
+        others = sorted((q for q in quotes.values() if q not in corrections), key=lambda q: -(q.drawer.priority or 0))
+        ordered = corrections + others
+        for each in ordered[1:] if corrections else ():
+            if each.drawer.happened <= corrections[0].drawer.happened:
+                each.labels.append("the correction above outranks this")
+        self._omitted |= {each.drawer.id: "enough was said" for each in ordered[_MOST_DRAWERS:]}
+        return ordered[:_MOST_DRAWERS]
+
+    def _successors(self, names: Sequence[str]) -> dict[str, Quote]:
+        succession, quotes = links.Succession(self._tx, names), dict[str, Quote]()
+        for name in names:
+            heads = self._quotes(succession.heads(name) or [name])
+            if succession.is_superseded(name):
+                self._omitted[name] = f"superseded by {next(iter(heads))}" if heads else "superseded"
+            quotes |= heads
+        return quotes
+
+    def _corrections_of(self, quotes: Sequence[Quote]) -> list[str]:
+        return [
+            name
+            for name, hit in self._hits.items()
+            if hit.drawer.kind == "correction"
+            and any(each.drawer.happened <= hit.drawer.happened for each in quotes)
+            and (judged := self._judged[name]).weighed.matched
+            and judged._replace(margin=judged.margin + _CORRECTION_LEEWAY).passes
+        ]
+
+    def _settle_disputes(self, quotes: dict[str, Quote]) -> None:
+        """A correction wins. Of any other two that contradict each other, both are shown and marked."""
+        for name, ties in links.ties(self._tx, list(quotes)).items():
+            replaced = links.Succession(self._tx, ties.contradictions)
+            rivals = self._quotes([each for each in ties.contradictions if not replaced.is_superseded(each)])
+            for rival in rivals.values() if name in quotes else ():
+                pair = [quotes[name], quotes.setdefault(rival.drawer.id, rival)]
+                loser, winner = sorted(pair, key=lambda each: (each.drawer.kind == "correction", each.drawer.happened))
+                if winner.drawer.kind == "correction":
+                    self._omitted[quotes.pop(loser.drawer.id).drawer.id] = f"corrected by {winner.drawer.id}"
+                    if name not in quotes:
+                        break
+                else:
+                    for each in pair:
+                        each.labels[:] = ["DISPUTED by another note"]
+
+    def _quotes(self, names: Sequence[str]) -> dict[str, Quote]:
+        """Those that are in scope."""
+        quotes = {}
+        if unfound := drawers.by_ids(self._tx, [name for name in names if name not in self._hits]):
+            scope = self._filters.resolve(self._tx, self._call.clock).scope
+            inside = drawers.within(self._tx, [each.seq for each in unfound.values()], scope)
+            for drawer in (each for each in unfound.values() if each.seq in inside):
+                quotes[drawer.id] = Quote(drawer, widened(keywords.spans(self._tx, drawer.seq), 0, _QUOTED_CHARS))
+        for hit in filter(None, map(self._hits.get, names)):
+            quotes[hit.drawer.id] = Quote(hit.drawer, widened(hit.spans, hit.merit.passage, _QUOTED_CHARS))
+        return quotes

@@ -1,0 +1,113 @@
+"""Gathers what the palace has on a prompt, and weighs each piece by the built-in rule. `recall` and `walk` share it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import PurePath
+from typing import NamedTuple
+
+from mempalace.core import gates, relevance
+from mempalace.core.keywords import as_lines, index_terms
+from mempalace.core.names import DIARY_KIND
+from mempalace.core.periods import named_periods
+from mempalace.core.prompts import Clause, read_prompt
+from mempalace.core.relevance import Asked, Evidence, Weighed
+from mempalace.core.standing import RULE_KINDS
+from mempalace.palace import search
+from mempalace.palace.facts.mentions import facts_named_in
+from mempalace.palace.palace import Call
+from mempalace.palace.scopes import Filters
+from mempalace.palace.search import Findings, Hit
+from mempalace.store import drawers
+from mempalace.store.facts import Statement
+
+SMALL_TALK = "The prompt asks nothing that a note could answer."
+
+
+class Judged(NamedTuple):
+    weighed: Weighed
+    margin: float
+
+    @property
+    def passes(self) -> bool:
+        return self.weighed.mismatch is None and self.margin > 0
+
+    @property
+    def objection(self) -> str:
+        if self.weighed.mismatch:
+            return f"not about {self.weighed.mismatch}"
+        return "weak evidence" + (f": nothing on {', '.join(self.weighed.missing[:3])}" if self.weighed.missing else "")
+
+
+class Inquiry:
+    def __init__(self, call: Call, prompt: str, filters: Filters, most_hits: int) -> None:
+        self._call, self._filters = call, filters
+        self.named = facts_named_in(call, prompt)
+        dates = [period.written for period in named_periods(prompt, call.clock, range(2000, 2001))]
+        self.clauses = read_prompt(prompt, self.named.synonyms, dates)
+        self.findings = Findings()
+        if self.clauses:
+            self.findings = search.search(call, prompt, filters, most_hits, self.named.synonyms)
+
+    @property
+    def degraded(self) -> str | None:
+        return " ".join(filter(None, (self.findings.degraded, self.named.degraded))) or None
+
+    def judge_hit(self, hit: Hit) -> Judged:
+        drawer, passages, best = hit.drawer, hit.merit.terms.split("\n"), hit.merit.passage
+        place = " , ".join(
+            [drawer.wing, drawer.room, PurePath(drawer.source_file or "").stem[-100:], *drawer.about_list]
+        )
+        evidence = Evidence(
+            drawer.content[hit.spans[max(best - 1, 0)][0] : hit.spans[best : best + 2][-1][1]],
+            " ".join([passages[0], *passages[max(best - 1, 1) : best + 2]]),
+            place,
+            hit.merit.terms,
+            hit.merit.similarity,
+            drawer.kind in RULE_KINDS,
+        )
+        circumstances = {
+            "is_long": float(len(passages) > 2),
+            "is_diary": float(drawer.kind == DIARY_KIND),
+            "is_mined": float(drawer.lines is not None),
+            f"room {drawer.room}": 1.0,
+        }
+        return self._best(self._asked.readings, evidence, circumstances)
+
+    def judge_fact(self, statement: Statement) -> Judged:
+        """Its entity is why it is here at all, so only the prompt's other words count for it."""
+        text = " , ".join(statement.names)
+        terms = as_lines([index_terms(text)])
+        spelt = {term for written in self.named.names for term in index_terms(written)}
+        readings = [
+            clause._replace(words=[word for word in clause.words if not spelt.issuperset(word.terms)])
+            for clause in self._asked.readings
+        ]
+        judged = self._best(readings, Evidence(text, terms, "", terms, None), {"is_fact": 1.0})
+        entities = [written for written, names in self.named.names.items() if names[0] in statement.names]
+        return judged._replace(
+            weighed=judged.weighed._replace(matched=[*dict.fromkeys(entities + judged.weighed.matched)])
+        )
+
+    def in_scope(self, statements: Sequence[Statement]) -> list[Statement]:
+        """Facts belong to no wing, but one whose evidence lies in another is left to that."""
+        if self._filters.wing is None or not statements:
+            return list(statements)
+        with self._call.palace.drawers.read() as tx:
+            scope, _, suggestions = self._filters.resolve(tx, self._call.clock)
+            sources = drawers.by_ids(tx, [each.source_drawer_id for each in statements if each.source_drawer_id])
+        foreign = {drawer.id for drawer in sources.values() if drawer.wing_id != scope.wing}
+        return [each for each in statements if each.source_drawer_id not in foreign and suggestions is None]
+
+    @cached_property
+    def _asked(self) -> Asked:
+        passages = [hit.drawer.content[slice(*hit.spans[hit.merit.passage])] for hit in self.findings.hits]
+        weights = self.findings.query.weights if self.findings.query else {}
+        return Asked(self.clauses, weights, self.named.synonyms, relevance.proper_terms(passages))
+
+    def _best(self, readings: Sequence[Clause], evidence: Evidence, circumstances: dict[str, float]) -> Judged:
+        judged = []
+        for clause in readings:
+            weighed = relevance.weigh(self._asked, clause, evidence)
+            weighed.features.update(circumstances, prompt_is_long=float(len(readings) > 1))
+            judged.append(Judged(weighed, gates.margin(gates.BUILT_IN, weighed.features)))
+        return max(judged, key=lambda each: (each.weighed.mismatch is None, each.margin))

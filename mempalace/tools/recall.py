@@ -1,0 +1,223 @@
+"""Tools that decide what may guide an agent, and show their evidence."""
+
+import json
+from typing import Annotated, Any, NotRequired, TypedDict, cast
+
+from mempalace.core.credentials import mask
+from mempalace.palace import policy
+from mempalace.palace import recall as recalling
+from mempalace.palace import walk as walking
+from mempalace.palace.facts.staleness import stale_in
+from mempalace.palace.palace import Call
+from mempalace.store import decisions
+from mempalace.store.decisions import Decision
+from mempalace.tools.arguments import Count, Flag, Id, Limit, Query, Tokens, Wing, doc
+from mempalace.tools.paging import Remarks, remarked
+from mempalace.tools.standing import Standing, standings
+from mempalace.tools.table import Effect, tool
+
+_MOST_OMITTED = 5
+_EVENT_BYTES = 2_000
+
+
+class Omitted(TypedDict):
+    id: str
+    reason: str
+
+
+class Recalled(Remarks):
+    context: str
+    used: list[str]
+    omitted: list[Omitted]
+    abstained: bool
+    decision_id: str | None
+    reason: NotRequired[str]
+    degraded: NotRequired[str]
+
+
+class Explained(TypedDict):
+    decision_id: str
+    at: str
+    by: str
+    prompt: str
+    wing: str | None
+    abstained: bool
+    reason: str | None
+    used: list[str]
+    omitted: list[Omitted]
+    evidence: list[dict[str, Any]]
+    features: dict[str, float] | None
+    gate: dict[str, Any] | None
+    shadow: dict[str, Any] | None
+    helpful: bool | None
+
+
+class Decisions(Remarks):
+    decisions: list[Explained]
+    total: int
+
+
+class Labelled(TypedDict):
+    success: bool
+    changed: bool
+    decision_id: str
+    helpful: bool
+    note: NotRequired[str]
+
+
+class Stop(TypedDict):
+    level: str
+    id: str
+    why: str
+    extract: NotRequired[str]
+
+
+class Event(Standing):
+    id: str
+    type: str
+    date: str
+    text: str
+    change: NotRequired[str]
+    truncated: NotRequired[bool]
+
+
+class Walked(Remarks):
+    refused: bool
+    confidence: float
+    matchedTokens: list[str]
+    trace: list[Stop]
+    events: list[Event]
+    reason: NotRequired[str]
+    degraded: NotRequired[str]
+
+
+@tool(Effect.READS)
+def recall(call: Call, prompt: Query, wing: Wing | None = None, budget_tokens: Tokens = 300) -> Recalled:
+    """A few lines of memory that bear on a prompt, or none if the evidence is weak. Use before you answer or act:
+    unlike search, it leaves out what is superseded or about another device."""
+    found = recalling.recall(call, mask(prompt).text, wing, budget_tokens)
+    weighty_first = sorted(_omitted(found.omitted), key=lambda each: each["reason"].startswith(("weak", "not about")))
+    result: Recalled = {
+        "context": found.context,
+        "used": found.used,
+        "omitted": weighty_first[:_MOST_OMITTED],
+        "abstained": not found.used,
+        "decision_id": found.decision_id,
+    }
+    if found.reason:
+        result["reason"] = found.reason
+    if found.degraded:
+        result["degraded"] = found.degraded
+    if weighty_first[_MOST_OMITTED:]:
+        result |= {"truncated": True, "hint": "mempalace_explain lists all that was omitted."}
+    return remarked(result, suggestions=found.suggestions)
+
+
+@tool(Effect.READS)
+def explain(call: Call, decision_id: Id) -> Explained:
+    """What a recall weighed, and why it spoke or kept silent. Use when its answer surprises you."""
+    with call.palace.drawers.read() as tx:
+        return _explained(call, policy.decision(tx, decision_id))
+
+
+@tool(Effect.READS, listed=False)
+def list_decisions(call: Call, limit: Limit = 20, offset: Count = 0) -> Decisions:
+    """The decisions of recall that are on record, latest first."""
+    with call.palace.drawers.read() as tx:
+        page, total = decisions.latest(tx, limit, offset), decisions.count(tx)
+    return remarked(Decisions(decisions=[_explained(call, each) for each in page], total=total), total, offset + limit)
+
+
+@tool(Effect.REVISES)
+def feedback(
+    call: Call, decision_id: Id, helpful: Annotated[Flag, doc("Of a silence: whether it was right")]
+) -> Labelled:
+    """Say whether a recall helped. Use when it misled you or missed something; a gate can be trained on this."""
+    before = policy.label(call, decision_id, helpful)
+    result: Labelled = {
+        "success": True,
+        "changed": before.helpful != helpful,
+        "decision_id": decision_id,
+        "helpful": helpful,
+    }
+    if before.features is None:
+        result["note"] = "It is kept. A fixed rule made this decision, so no gate will learn from it."
+    return result
+
+
+@tool(Effect.READS)
+def walk(call: Call, query: Query, wing: Wing | None = None) -> Walked:
+    """The notes, diary entries and fact changes behind a belief, by month, week and day. Use for "why do we
+    believe this". Refuses without evidence."""
+    found = walking.walk(call, mask(query).text, wing)
+    of_drawers = [
+        (event.drawer, event.text[slice(*event.span)][:_EVENT_BYTES]) for event in found.events if event.drawer
+    ]
+    marks = iter(standings(call, [drawer for drawer, _ in of_drawers], stale_in(call, of_drawers)[0]))
+    result: Walked = {
+        "refused": found.refusal is not None,
+        "confidence": found.confidence,
+        "matchedTokens": found.matched,
+        "trace": [_stop(stop) for stop in found.trace],
+        "events": [_event(call, event, next(marks) if event.drawer else {}) for event in found.events],
+        "truncated": found.is_cut,
+    }
+    if found.refusal:
+        result["reason"] = found.refusal
+    if found.is_cut:
+        result["hint"] = f"These are the strongest {walking.MOST_EVENTS}. Ask more narrowly, or name a wing."
+    if found.degraded:
+        result["degraded"] = found.degraded
+    return remarked(result, suggestions=found.suggestions)
+
+
+def _omitted(reasons: dict[str, str]) -> list[Omitted]:
+    return [{"id": name, "reason": reason} for name, reason in reasons.items()]
+
+
+def _explained(call: Call, decision: Decision) -> Explained:
+    account = decision.account
+    return {
+        "decision_id": decision.id,
+        "at": call.clock.timestamp(decision.at),
+        "by": decision.actor,
+        "prompt": decision.prompt,
+        "wing": account.get("wing"),
+        "abstained": not decision.spoke,
+        "reason": account.get("reason"),
+        "used": account.get("used", []),
+        "omitted": _omitted(account.get("omitted", {})),
+        "evidence": account.get("evidence", []),
+        "features": decision.features,
+        "gate": account.get("gate"),
+        "shadow": account.get("shadow"),
+        "helpful": decision.helpful,
+    }
+
+
+def _stop(stop: walking.Stop) -> Stop:
+    shown: Stop = {"level": stop.level, "id": stop.id, "why": stop.why}
+    return {**shown, "extract": stop.extract} if stop.extract else shown
+
+
+def _event(call: Call, found: walking.Event, standing: Standing) -> Event:
+    """Cut so that all of it, as JSON, stays within its limit."""
+    text = found.text[slice(*found.span)][:_EVENT_BYTES]
+    event = cast(
+        Event, {"id": found.id, "type": found.level, "date": call.clock.day_of(found.at), "text": text, **standing}
+    )
+    if found.change:
+        event["change"] = found.change
+    for bulky in ("tags", "about", "stale_facts", "contradicted_by"):
+        if _size(standing.get(bulky)) > _EVENT_BYTES / 5:
+            del event[bulky]  # type: ignore[misc]
+    while len(event["text"]) < len(found.text) or _size(event) > _EVENT_BYTES:
+        event["truncated"] = True
+        if _size(event) <= _EVENT_BYTES or not event["text"]:
+            break
+        event["text"] = event["text"][: len(event["text"]) * 9 // 10]
+    return event
+
+
+def _size(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False).encode())
