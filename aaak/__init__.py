@@ -1,7 +1,9 @@
 """AAAK, the shorthand of agents' diaries. The grammar is in `aaak.syntax`."""
 
+from aaak.codebook import Codebook
+from aaak.compression import compress
 from aaak.expansion import expand
 from aaak.spec import SPEC
 from aaak.syntax import Entry, Field, Kind, Token, parse
 
-__all__ = ["SPEC", "Entry", "Field", "Kind", "Token", "expand", "parse"]
+__all__ = ["SPEC", "Codebook", "Entry", "Field", "Kind", "Token", "compress", "expand", "parse"]

@@ -14,6 +14,7 @@ from mempalace.server.link import stop_keeper
 from mempalace.server.session import ToolSession
 from mempalace.tools import (
     Listing,
+    audit,
     browsing,
     diary,
     drawers,
@@ -21,14 +22,17 @@ from mempalace.tools import (
     links,
     navigation,
     overview,
+    profiles,
     rearranging,
     recall,
     search,
+    session,
     upkeep,
 )
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
+_COMMON = ("episode_id", "reason", "table")
 
 
 def _method(
@@ -39,9 +43,10 @@ def _method(
 
     @functools.wraps(tool)
     def method(self: "Client", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        common = {name: kwargs.pop(name) for name in _COMMON if name in kwargs and name not in signature.parameters}
         arguments = signature.bind(self, *args, **kwargs).arguments
         del arguments["call"]
-        return cast(Result, self.call(tool.__name__, **arguments))
+        return cast(Result, self.call(tool.__name__, **arguments, **common))
 
     return method
 
@@ -131,3 +136,10 @@ class Client:
     feedback = _method(recall.feedback)
     walk = _method(recall.walk)
     recall = _method(recall.recall)
+    episode = _method(audit.episode)
+    history = _method(audit.history)
+    wake_up = _method(session.wake_up)
+    context = _method(session.context)
+    capture = _method(session.capture)
+    tidy = _method(upkeep.tidy)
+    capabilities = _method(profiles.capabilities)

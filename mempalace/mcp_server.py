@@ -1,9 +1,10 @@
 """Serves a palace over MCP on stdin and stdout. Runs on any Python from 3.8, with no packages installed.
 
-usage: mempalace-mcp [--palace DIR] [--profile full]
+usage: mempalace-mcp [--palace DIR] [--profile FAMILIES] [--read-only]
 
-  --palace DIR    default: $MEMPALACE_PALACE_PATH, else ~/.mempalace/palace
-  --profile full  list every tool and argument, not only the 19; default: $MEMPALACE_PROFILE
+  --palace DIR        default: $MEMPALACE_PALACE_PATH, else ~/.mempalace/palace
+  --profile FAMILIES  `full`, or families of tools such as recall,session; default: $MEMPALACE_PROFILE, else the 19
+  --read-only         drop the tools that write
 """
 
 from __future__ import annotations
@@ -25,12 +26,14 @@ def main() -> None:
     if {"-h", "--help"} & set(sys.argv):
         print(__doc__)
         return
-    options, refusal = {}, None
+    options: dict[str, str] = {}
+    refusal = None
     try:
         options = _options(sys.argv[1:])
     except PalaceError as error:
         refusal = error  # callers discard stderr, so it is told as each call's error
-    session = Session(options.get("--palace"), options.get("--profile") or os.environ.get("MEMPALACE_PROFILE"))
+    profile = options.get("--profile") or os.environ.get("MEMPALACE_PROFILE")
+    session = Session(options.get("--palace"), profile, read_only="--read-only" in options)
     try:
         # Streams of our own: under `python -u`, a write to sys.stdout.buffer may be cut short.
         with open(0, "rb", closefd=False) as source, open(1, "wb", closefd=False) as sink:
@@ -43,13 +46,17 @@ def main() -> None:
 
 def _options(words: list[str]) -> dict[str, str]:
     """By hand, since importing argparse would be a tenth of a whole call."""
-    options, rest = {}, iter(words)
+    options: dict[str, str] = {}
+    rest = iter(words)
     for word in rest:
         name, has_value, value = word.partition("=")
-        value = value if has_value else next(rest, "")
-        if name not in ("--palace", "--profile") or not value:
-            raise invalid(f"The server was started with {word!r}.", "Its options are --palace DIR and --profile NAME.")
-        options[name] = value
+        if word != "--read-only":
+            value = value if has_value else next(rest, "")
+            if name not in ("--palace", "--profile") or not value:
+                hint = "Its options are --palace DIR, --profile FAMILIES and --read-only."
+                raise invalid(f"The server was started with {word!r}.", hint)
+        is_another_family = name == "--profile" and name in options
+        options[name] = f"{options[name]},{value}" if is_another_family else value
     return options
 
 

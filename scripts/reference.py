@@ -17,7 +17,7 @@ _GENERATED = "<!-- Written by scripts/reference.py. -->\n"
 
 def tools_page() -> Iterator[str]:
     yield f"{_GENERATED}# Tools\n"
-    yield "A tool or argument marked † can always be used, and is listed only under `--profile full`."
+    yield "What is marked † works without a [profile](agents.md#tool-families), and is listed only under one."
     yield "A result key with `?` is there only when it has something to say."
     for family, members in groupby(
         sorted((tool for tool in TOOLS.values() if tool.is_listed), key=lambda tool: tool.family),

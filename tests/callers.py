@@ -56,12 +56,12 @@ class Direct(Caller):
         folder.mkdir(exist_ok=True)
         self.folder, self.stores, self.now = folder, Palace(folder), None
 
-    def context(self):
+    def new_call(self):
         call = self.stores.call("test")
         return replace(call, clock=replace(call.clock, now=call.clock.parse(self.now or "now", "now").first))
 
     def call(self, tool, arguments):
-        return TOOLS[tool].run(self.context(), arguments)
+        return TOOLS[tool].run(self.new_call(), arguments)
 
     def settle(self):
         super().settle()

@@ -44,3 +44,35 @@ def test_expand(entry, plain):
 def test_fields_and_importance():
     entry = aaak.parse("SESSION:2026-04-08|done|★★★★")
     assert (entry.get("SESSION"), entry.get("other"), entry.importance) == ("2026-04-08", None, 4)
+
+
+UNTOUCHABLE = "Gi0/1.100 10.1.1.1/30 edge-r1 17.12.1 CHG0012345 2026-03-15 9000 3.5% not no never don't without March"
+FILLER = "the a is was of in on at for that we to and because which has been reset . , need there"
+
+
+@given(st.lists(st.sampled_from(f"{UNTOUCHABLE} {FILLER}".split()), min_size=1), st.sampled_from(["", ".", ".\n"]))
+def test_compression_keeps_identifiers_numbers_dates_and_negations_in_order(words, ending):
+    short = aaak.compress(" ".join(words) + ending, aaak.Codebook())
+    kept = [word.rstrip(".,") for word in short.replace("|", " ").split()]
+    assert [word for word in kept if word in UNTOUCHABLE.split()] == [w for w in words if w in UNTOUCHABLE.split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("The BGP session on R1 was reset. It did not come back.", "BGP session R1 reset|did not come back"),
+        ("It is announced at all times.", "announced all times"),
+        ("We do not need to reload it.", "do not need to reload it"),
+        ("Run `show the thing` in Building A.", "Run `show the thing` Building A"),
+        ("interface Gi0/1\n description link to the core", "interface Gi0/1\n description link to the core"),
+    ],
+)
+def test_compress(text, short):
+    assert aaak.compress(text) == short
+
+
+@given(st.lists(st.text("Aalic e", min_size=1), unique=True))
+def test_no_code_stands_for_two_names(names):
+    book = aaak.Codebook()
+    codes = [book.enter(name) for name in names]
+    assert [book[code] for code in codes] == names == [book[book.enter(name)] for name in names]

@@ -58,3 +58,21 @@ def test_an_unknown_agent_has_no_entries_and_gets_near_names(palace):
 def test_the_longest_agent_name_can_be_searched_by_its_wing(palace):
     palace.diary_write("a" * 128, "hello")
     assert palace.texts("hello", wing="wing_" + "a" * 128) == ["hello"]
+
+
+def test_a_compressed_entry_keeps_its_original_and_its_codes(palace):
+    first, second = "We asked Alice Carter to reload the core.", "We asked Alan Cartwright to check the optics."
+    written = [palace.diary_write("ops", first, "core", "2026-03-01", compress=True)]
+    palace.reopen()
+    written.append(palace.diary_write("ops", second, "optics", "2026-04-01", compress=True))
+    (one,), (other,) = (each["codes"] for each in written)
+    assert one != other and written[0]["aaak"] == f"asked {one} to reload core"
+
+    def contents(**more):
+        return [entry["content"] for entry in palace.diary_read("ops", **more)["entries"]]
+
+    assert contents() == [second, first]
+    assert contents(format="aaak", topic="CORE") == [written[0]["aaak"]]
+    assert contents(since="2026-03-02", until="2026-04") == [second]
+    palace.diary_write("ops", f"{one}.req:new.vlan")
+    assert contents(format="plain", last_n=1) == ["Alice Carter req: new vlan"]

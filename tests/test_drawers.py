@@ -104,7 +104,7 @@ def test_each_write_is_journalled_without_its_text(palace):
     palace.kg_add("a", "b", "c")
     palace.kg_invalidate("a", "b", "c")
     with palace.stores.drawers.read() as drawers, palace.stores.facts.read() as facts:
-        changes = sorted(journal.changes(drawers) + journal.changes(facts))
+        changes = sorted(journal.changes(drawers, journal.Wanted()) + journal.changes(facts, journal.Wanted()))
     assert [change.action for change in changes] == "add_drawer diary_write delete_drawer kg_add kg_invalidate".split()
     assert {change.actor for change in changes} == {"test"}
     assert changes[0].detail["drawer_id"] == drawer_id

@@ -1,5 +1,6 @@
 """The examples, from the checkout and from an installed copy."""
 
+import json
 import os
 import shutil
 import site
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from tokenizers import Tokenizer
 
 from tests.callers import ROOT, run
 
@@ -81,3 +83,11 @@ def test_post_mortem():
     assert path.count("fact_") == 2 and "invoice" in correction
     assert "cut off     branch-2" in truth and "cut off" not in belief
     assert "█╎█" in year
+
+
+def test_three_days_end_in_the_corrected_state():
+    wednesday = run(EXAMPLES / "three_days.sh").stdout.partition("== Wednesday\n")[2]
+    awake, recalled = (json.loads(line)["context"] for line in wednesday.splitlines())
+    assert "Gi0/2" in recalled and "Gi0/1" not in recalled
+    assert "use Gi0/2" in awake and all("ENDED" in line for line in awake.splitlines() if "Gi0/1" in line)
+    assert len(Tokenizer.from_pretrained("openai-community/gpt2").encode(wednesday).ids) < 600

@@ -20,6 +20,8 @@ NOTES = {
     "site": "The maintenance window in Leeds is Tuesday night.",
     "fw": "fw-east drops fragments since the audit.",
     "dotted": "leaf3.ash had CRC errors until its optic was replaced.",
+    "case": "The vendor closed case #48213 as a known defect in the line card.",
+    "spine": "Spine1 was drained for a fan swap.",
     "rack": "The spare optics are kept in rack 4.",
 }
 
@@ -76,6 +78,11 @@ def test_it_speaks_and_says_little(stocked, prompt, note):
         "why does fw-west drop fragments",
         "which spare optics are kept in rack 5",
         "what is the serial number of edge-r1",
+        "I am finished with edge-r1. Why did BGP drop on edge-r7?",
+        "why did the vendor close case #48214",
+        "what is the maintenance window in paris",
+        "why was spine 2 drained for a fan swap",
+        "good morning, thanks Bob",
     ],
 )
 def test_it_abstains_and_walk_refuses(stocked, prompt):
@@ -83,6 +90,70 @@ def test_it_abstains_and_walk_refuses(stocked, prompt):
     assert (recalled["abstained"], recalled["context"], recalled["used"]) == (True, "", [])
     assert stocked.explain(recalled["decision_id"])["reason"] == recalled["reason"]
     assert (walked["refused"], walked["events"]) == (True, [])
+
+
+def test_two_questions_get_two_answers(stocked):
+    used = stocked.recall("Why did BGP drop on edge-r1? Why does fw-east drop fragments?")["used"]
+    assert set(used) == {stocked.ids["r1"], stocked.ids["fw"]}
+
+
+@pytest.mark.parametrize("budget", [90, 300])
+def test_a_config_speaks_for_its_own_device_and_the_port_asked_about(palace, budget):
+    ports = (
+        f"interface GigabitEthernet1/0/{n}\n description desk\n switchport access vlan {100 + n}\n!"
+        for n in range(1, 40)
+    )
+    palace.file(
+        "\n".join(["hostname dist-1", "interface Te1/1/1", " description uplink to dist-2", " mtu 9100", *ports])
+    )
+    context = palace.recall("which access vlan is Gi1/0/22 on dist-1", budget_tokens=budget)["context"]
+    assert re.findall(r"vlan \d+", context) == ["vlan 122"] and 'config of "dist-1"' in context
+    assert palace.recall("what is the uplink mtu on dist-2")["abstained"]
+
+
+def test_a_corrected_note_stays_corrected(palace):
+    question = "Which port do we use for uplinks on access switches?"
+    (old,) = palace.file("Use Gi0/1 for uplinks on access switches.")
+    (first,) = palace.file("Actually it is Gi0/2.", kind="correction", wing="other")
+    palace.link(first, old, "contradicts")
+    scoped = palace.recall(question, wing="net")["context"]
+    assert "DISPUTED" in scoped and "Gi0/2" not in scoped
+    (second,) = palace.file("Make that Gi0/3.", supersedes=first)
+    assert palace.recall(question)["used"] == [second]
+
+
+def test_a_fact_is_no_firmer_and_no_more_public_than_its_source(palace):
+    palace.file("R1 runs version 17.9.4a.")
+    (source,) = palace.file("The upgrade went well.", wing="secret")
+    palace.kg_add("R1", "runs_version", "17.9.4a", "2025-01-01")
+    palace.kg_supersede("R1", "runs_version", "17.9.4a", "17.12.1", "2026-03-15", source_drawer_id=source)
+    scoped = json.dumps([palace.recall("what version does R1 run?", "net"), palace.walk("R1 version", "net")])
+    assert "STALE" in scoped and "17.12.1" not in scoped
+    palace.file("It was rolled back.", wing="secret", supersedes=source)
+    assert "its source is superseded" in palace.recall("what version does R1 run?")["context"]
+
+
+@pytest.mark.parametrize(
+    ("note", "is_stale"),
+    [
+        ("R1 runs 17.9.4a, and we removed its old line card.", True),
+        ("R1 runs 17.9.4a. We plan to go to 17.12.1.", True),
+        ("R1 peers with R2, which runs 17.9.4a.", False),
+        ("R1 no longer runs 17.9.4a.", False),
+    ],
+)
+def test_staleness_goes_by_the_clause_and_the_date(palace, note, is_stale):
+    palace.file(note, occurred_at="2026-01-10")
+    palace.kg_add("R1", "runs_version", "17.9.4a", "2025-01-01")
+    palace.kg_supersede("R1", "runs_version", "17.9.4a", "17.12.1", "2026-03-15")
+    assert palace.search("R1")["results"][0].get("stale", False) == is_stale
+
+
+def test_a_walk_reaches_the_end_of_a_long_succession(palace):
+    (latest,) = palace.file("The root cause of the March outage was a faulty optic.")
+    for n in range(6):
+        (latest,) = palace.file(f"Revision {n}.", supersedes=latest)
+    assert latest in [event["id"] for event in palace.walk("root cause of the March outage")["events"]]
 
 
 def test_the_successor_speaks_for_a_retracted_cause_and_no_scope_leaks(palace):
@@ -106,7 +177,7 @@ def test_a_correction_outranks_what_it_corrects(palace):
     (old,) = palace.file("Use Gi0/1 for uplinks on access switches.", priority=50)
     (new,) = palace.file("Actually, use Gi0/2 for uplinks at this site.", kind="correction")
     recalled = palace.recall("Which port do we use for uplinks on access switches?")
-    assert recalled["used"] == [new, old] and "outranks this" in recalled["context"].splitlines()[2]
+    assert recalled["used"] == [new, old] and "older than the correction" in recalled["context"].splitlines()[2]
     assert palace.recall("configure the uplink on sw-7")["used"] == [new]
     palace.link(new, old, "contradicts")
     assert palace.recall("Which port do we use for uplinks on access switches?")["used"] == [new]

@@ -10,7 +10,7 @@ def notes(tmp_path_factory):
         texts = [
             f"Change CHG00{12100 + n} moved the peer 192.0.{2 + n // 250}.{n % 250} to edge-r{n}" for n in range(500)
         ]
-        file_drawers(palace.context(), [NewDrawer("net", "changes", text, "test") for text in texts])
+        file_drawers(palace.new_call(), [NewDrawer("net", "changes", text, "test") for text in texts])
         palace.file("Don't reload Gi0/0/1's line card by day.", "The air conditioning failed, and the room overheated.")
         palace.settle()
         yield palace

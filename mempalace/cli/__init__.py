@@ -3,7 +3,7 @@
 import io
 import sys
 
-from mempalace.cli import drawers, fact_changes, facts, mining, models, recall, setup, transfer, upkeep
+from mempalace.cli import drawers, fact_changes, facts, mining, models, recall, session, setup, transfer, upkeep
 from mempalace.cli.app import app
 from mempalace.cli.output import report
 from mempalace.core.errors import PalaceError
@@ -17,6 +17,7 @@ __all__ = [
     "mining",
     "models",
     "recall",
+    "session",
     "setup",
     "transfer",
     "upkeep",

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import typer
 
-import aaak
 from mempalace.cli.app import AsJson, Palace, Reveal, Room, Since, Until, Wing, app, run
 from mempalace.cli.fact_formats import show_facts
 from mempalace.cli.output import say, table
@@ -101,10 +100,12 @@ def show_drawer(
 def diary(
     agent: Annotated[str, typer.Argument(help="Whose diary.")],
     entry: Annotated[str | None, typer.Argument(help="Write this entry, in place of reading.")] = None,
-    topic: Annotated[str | None, typer.Option(help="The topic of a new entry.")] = None,
+    topic: Annotated[str | None, typer.Option(help="Of a new entry, or of those to read.")] = None,
     last: Annotated[int, typer.Option("--last", "-n", help="How many entries to read.")] = 10,
     offset: Annotated[int, typer.Option(help="Skip this many.")] = 0,
     plain: Annotated[bool, typer.Option("--plain", help="Spell out AAAK in plain words.")] = False,
+    since: Since = None,
+    until: Until = None,
     palace: Palace = None,
     as_json: AsJson = False,
 ) -> None:
@@ -112,15 +113,13 @@ def diary(
     if entry is not None:
         written = {"agent_name": agent, "entry": entry, "topic": topic}
         return run(palace, "diary_write", lambda result: say(f"Wrote {result['entry_id']}"), **written)
-    if topic:
-        raise invalid("--topic is for a new entry, and none was given.", "Give the entry, or leave --topic out.")
 
     def show(result: Any) -> None:
-        words = aaak.expand if plain else str
-        rows = [(each["timestamp"], each["topic"], words(each["content"])) for each in result["entries"]]
-        return table(["when", "topic", "entry"], rows) if rows else say(f"{agent} has written no entries.")
+        rows = [(each["timestamp"], each["topic"], each["content"]) for each in result["entries"]]
+        return table(["when", "topic", "entry"], rows) if rows else say(f"{agent} has written no such entries.")
 
-    return run(palace, "diary_read", show, agent_name=agent, last_n=last, offset=offset)
+    wanted = {"topic": topic, "since": since, "until": until, "format": "plain" if plain else None}
+    return run(palace, "diary_read", show, agent_name=agent, last_n=last, offset=offset, **wanted)
 
 
 def _show_hits(result: Any) -> None:

@@ -69,6 +69,10 @@ def mine(
                 output.present(_summary(changed, dry_run), _show)
 
 
+def mine_transcript(session: ToolSession, transcript: str, wing: str) -> None:
+    Miner(session, wing, None, dry_run=False, again=False).mine([Path(transcript)])
+
+
 class Miner:
     def __init__(self, session: ToolSession, wing: str | None, room: str | None, dry_run: bool, again: bool) -> None:
         self._session, self._wing, self._room, self._dry_run, self._again = session, wing, room, dry_run, again

@@ -23,6 +23,7 @@ from mempalace.sources.text import read_text
 class Host(StrEnum):
     OPENCLAW = "openclaw"
     CLAUDE_CODE = "claude-code"
+    HOOKS = "hooks"
     MCP = "mcp"
 
 
@@ -65,16 +66,22 @@ def config(
     server = [sys.executable, "-u", script, "--palace", folder]
     for_any_host = {"mcpServers": {"mempalace": {"command": server[0], "args": server[1:]}}}
     variables = {"MEMPALACE_MCP_SCRIPT": script, "MEMPALACE_PALACE_PATH": folder}
+    hook = {
+        "type": "command",
+        "command": shlex.join([sys.executable, "-P", "-m", "mempalace", "hook", "--palace", folder]),
+    }
+    hooks = {"hooks": {event: [{"hooks": [hook]}] for event in ("SessionStart", "UserPromptSubmit", "Stop")}}
     settings = {
         Host.OPENCLAW: (
             "OpenClaw and NetClaw: put these in the agent's environment",
             "\n".join(f"{name}={shlex.quote(value)}" for name, value in variables.items()),
         ),
         Host.CLAUDE_CODE: ("Claude Code: run this once", f"claude mcp add mempalace -- {shlex.join(server)}"),
+        Host.HOOKS: ("Claude Code's hooks: add this to .claude/settings.json", json.dumps(hooks, indent=2)),
         Host.MCP: ("Any MCP host: add this to its settings", json.dumps(for_any_host, indent=2)),
     }
     if as_json:
-        output.print_json(variables if host is Host.OPENCLAW else for_any_host)
+        output.print_json(variables if host is Host.OPENCLAW else hooks if host is Host.HOOKS else for_any_host)
     elif host:
         print(settings[host][1])
     else:

@@ -12,7 +12,8 @@ from mempalace import __version__
 from mempalace.cli import output
 from mempalace.cli.app import AsJson, Palace, app, connected, run
 from mempalace.cli.output import say
-from mempalace.core.errors import PalaceError, invalid
+from mempalace.core.errors import PalaceError, invalid, quote
+from mempalace.core.limits import PAGE_SIZE
 from mempalace.server.link import held_alone
 from mempalace.server.ownership import palace_path
 
@@ -100,6 +101,42 @@ def rename(
         )
 
     run(palace, "rename", show, to=to, wing=wing, room=room)
+
+
+@app.command()
+def tidy(
+    apply: Annotated[
+        list[str] | None, typer.Option(metavar="WHICH", help="A proposal's id, a kind of them, or `all`. Repeatable.")
+    ] = None,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Report the palace's health and propose changes. A dry run without --apply; it never deletes."""
+    with connected(palace) as session:
+        result = session.call("tidy", {"limit": PAGE_SIZE})[0]
+        known = {"all", "duplicate", "alias", "conflict", "room", *(each["id"] for each in result["proposals"])}
+        if unknown := set(apply or ()) - known:
+            raise invalid(f"There is no proposal {quote(min(unknown))}.", "Nothing was changed. Run `mempalace tidy`.")
+        for each in result["proposals"]:
+            each["applied"] = False
+            if each["call"] and {"all", each["id"], each["kind"]} & set(apply or ()):
+                try:
+                    session.call(each["call"]["tool"], {**each["call"]["arguments"], "reason": "tidy"})
+                    each["applied"] = True
+                except PalaceError as error:
+                    each["error"] = error.message
+    result |= {"dry_run": not apply} | ({"hint": "Apply these, and run it again for more."} if "hint" in result else {})
+
+    def show(_: Any) -> None:
+        say(", ".join(f"{count} {name.replace('_', ' ')}" for name, count in result["health"].items()), "bold")
+        for each in result["proposals"]:
+            fate = "applied" if each["applied"] else f"failed: {each['error']}" if "error" in each else ""
+            say(f"{each['id']}  {each['kind']:9}  {each['says']}" + f"  [{fate}]" * bool(fate))
+        if not apply:
+            say("Nothing was changed. Apply with --apply ID." if result["proposals"] else "Nothing to tidy.")
+
+    output.present(result, show)
+    raise typer.Exit(int(any("error" in each for each in result["proposals"])))
 
 
 def _missing_packages() -> Iterator[str]:

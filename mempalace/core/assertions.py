@@ -9,6 +9,9 @@ from mempalace.core.keywords import STOP_WORDS, index_terms, query_terms
 from mempalace.core.names import entity_key
 
 _SENTENCE_END = re.compile(r"[\n|]|[.!?](?:\s|$)")
+_CLAUSE_END = re.compile(r"[,;] | (?:but|after|since|because|when|and we) ")
+_RELATIVE = re.compile(r"(?<![\w./-])([\w./-]{1,64}+),? which\b")
+"""What follows is about that word, not about the sentence's subject."""
 _NAME_WORD = re.compile(r"(?:<[^<> ]+>|[\w&/+@-]|[.:](?=[\w<]))+")
 _LONGEST_NAME_WORDS = 3
 _OVER = re.compile(
@@ -41,12 +44,16 @@ class Sentence:
 
     def states(self, predicate: str, value: str) -> bool:
         """Given that it speaks of the fact's subject. Two hosts, or a plain word, also need a word of the predicate."""
-        if not self.names(value) or _OVER.search(self.text):
+        if not self.names(value) or self._calls_it_over(value):
             return False
         kinds, cues = {found.kind for found in find_identifiers(value)}, set(query_terms(predicate))
         is_telling = bool(kinds - {"name"}) or (not kinds and value[:1].isupper() and value in self.text)
         return is_telling or not self.terms.isdisjoint(cues | _JOINING if cues & _JOINING else cues)
 
+    def _calls_it_over(self, value: str) -> bool:
+        """In the clause that names it: something else may be what was removed."""
+        return any(_OVER.search(each) and Sentence(each).names(value) for each in _CLAUSE_END.split(self.text))
+
 
 def sentences(text: str) -> list[Sentence]:
-    return [Sentence(each) for each in _SENTENCE_END.split(text) if each.strip()]
+    return [Sentence(each) for each in _SENTENCE_END.split(_RELATIVE.sub(r"\1. \1", text)) if each.strip()]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from mempalace.core.identifiers import find_identifiers
 
@@ -10,6 +11,20 @@ _ROLES = frozenset("fw sw rtr lb wlc gw pe ce dist acc agg tor dc".split())
 _ROLES_AND_WORDS = frozenset("core edge leaf spine border router switch".split())
 _PLAIN_ENDINGS = frozenset("case dump over level side facing based only to port wide".split())
 _FILE_TYPES = ("cfg", "conf", "txt", "log", "md", "json", "yaml", "yml")
+_CONFIG_TYPES = (".cfg", ".conf", ".config")
+_HOSTNAME = re.compile(
+    r"^[ \t]*(?:set system )?(?:host-?name|switchname|sysname) \"?([\w.-]{1,80})\"?;?\r?$", re.MULTILINE
+)
+
+
+def config_owner(text: str, source_file: str | None) -> str:
+    """The device that a configuration is of, by its own line or its file's name. Empty for any other text."""
+    if len(declared := set(_HOSTNAME.findall(text[:20_000]))) == 1:
+        return str(declared.pop())
+    path = PurePath(source_file or "")
+    names_a_host = any(each.kind == "name" for each in find_identifiers(path.stem.replace("_", " ")))
+    is_named = path.suffix in _CONFIG_TYPES and (names_a_host or any(host_names(path.stem)))
+    return f"{path.stem} , {path.stem.replace('_', ' ')}" if is_named and not declared else ""
 
 
 def host_names(text: str) -> Iterator[str]:

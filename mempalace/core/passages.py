@@ -64,3 +64,12 @@ def _is_prose(piece: str, was_prose: bool) -> bool:
     if ends_sentence and plain >= 5 and plain >= 0.6 * len(words):
         return True
     return was_prose and (ends_sentence or plain > 0.6 * len(words))
+
+
+def stanza(text: str, at: int, most_chars: int) -> Span | None:
+    """The line at this place, under its heading and with what is indented below. None if it is no short block."""
+    start = text.rfind("\n", 0, at) + 1
+    while start and text[start] in " \t" and at - start <= most_chars:
+        start = text.rfind("\n", 0, start - 1) + 1
+    block = re.compile(r".*(?:\n[ \t]+\S.*)+").match(text, start, start + 10 * most_chars)
+    return (start, min(block.end(), start + most_chars)) if block and at < start + most_chars - 100 else None

@@ -12,6 +12,7 @@ from mempalace.core.names import fold
 _MOST_CLAUSES = 12
 _MOST_WORDS = 40
 _CLAUSE_END = re.compile(r"(?<=[.!?。？])\s+|\n+")
+_QUESTION = re.compile(r"[?？]\s*$|^\W{0,3}(?:why|what|which|who|when|where|how)\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\s,;!?()\[\]{}\"“”<>=/]+")
 _FOCUS = re.compile(
     r"\b(?:which|what(?:['’]s| is| are| was)?(?: the| our)?|how (?:many|much))\s+"
@@ -38,6 +39,7 @@ _PLEASANTRIES = frozenset(
     problem proceed sense soon sorry sounds talk thank thanks thx today tomorrow understood weekend welcome well wow
     work worked works worries yeah yep yes""".split()
 )
+_GREETINGS = frozenset("hi hello hey thanks thank thx cheers morning evening bye".split())
 
 
 class Word(NamedTuple):
@@ -45,6 +47,7 @@ class Word(NamedTuple):
     terms: tuple[str, ...]
     is_proper: bool
     """Written as a name or a number is: another one means another thing."""
+    may_be_a_place: bool = False
 
 
 class Clause(NamedTuple):
@@ -55,6 +58,7 @@ class Clause(NamedTuple):
     hosts: list[str]
     focus: list[Word]
     """The thing asked for: `cipher` in "which cipher does the VPN use"."""
+    is_question: bool = False
 
     @property
     def subjects(self) -> list[str]:
@@ -68,11 +72,15 @@ def read_prompt(text: str, aliased: Collection[str] = (), dates: Sequence[str] =
     parts = [part for part in _CLAUSE_END.split(text) if part.strip()]
     half = _MOST_CLAUSES // 2
     clauses = [_clause(part, aliased) for part in (parts[:half] + parts[half:][-half:])]
-    return [
-        clause
-        for clause in clauses
-        if clause.subjects or any(fold(w.written) not in _PLEASANTRIES for w in clause.words)
-    ]
+    return [clause for clause in clauses if not _is_small_talk(clause)]
+
+
+def shares_a_matter(one: str, other: str) -> bool:
+    """Whether two short texts have a telling word in common."""
+    ours, theirs = (
+        {word.terms for clause in read_prompt(text[:1_000]) for word in clause.words} for text in (one, other)
+    )
+    return not ours.isdisjoint(theirs)
 
 
 def joined(clauses: Sequence[Clause]) -> Clause:
@@ -84,6 +92,13 @@ def joined(clauses: Sequence[Clause]) -> Clause:
         [each for clause in clauses for each in clause.hosts],
         [each for clause in clauses for each in clause.focus],
     )
+
+
+def _is_small_talk(clause: Clause) -> bool:
+    rest = [word for word in clause.words if fold(word.written) not in _PLEASANTRIES]
+    greets = not clause.is_question and any(fold(word.written) in _GREETINGS for word in clause.words)
+    is_a_persons_name = len(rest) == 1 and rest[0].written.isalpha() and rest[0].written.istitle()
+    return not clause.subjects and (not rest or (greets and is_a_persons_name))
 
 
 def _clause(text: str, aliased: Collection[str]) -> Clause:
@@ -102,7 +117,8 @@ def _clause(text: str, aliased: Collection[str]) -> Clause:
     plain = " ~ ".join([*rest, text[done:]])
     words = list({word.terms: word for word in _words(plain)}.values())[:_MOST_WORDS]
     asked_for = found_focus[1].split() if (found_focus := _FOCUS.search(plain)) else []
-    return Clause(words, identifiers[:_MOST_WORDS], named, hosts, [word for word in words if word.written in asked_for])
+    focus = [word for word in words if word.written in asked_for]
+    return Clause(words, identifiers[:_MOST_WORDS], named, hosts, focus, bool(_QUESTION.search(text)))
 
 
 def _words(text: str) -> Iterator[Word]:
@@ -114,4 +130,4 @@ def _words(text: str) -> Iterator[Word]:
         if (is_letter or (fold(each) not in STOP_WORDS and fold(each) not in _FRAME)) and (terms := index_terms(each)):
             is_capitalised = has_lower and not text.isupper() and not each[0 if place else 1 :].islower()
             is_proper = any(map(str.isdigit, each)) or (is_capitalised and each.lower() != each and len(each) > 1)
-            yield Word(each, tuple(terms), is_proper or is_letter)
+            yield Word(each, tuple(terms), is_proper or is_letter, place > 0 and written[place - 1] in ("in", "at"))

@@ -23,6 +23,8 @@ _SUBJECT_KINDS = ("name", "ticket", "mac", *ADDRESS_BITS)
 _NARROWEST_HOLDER = {"ip4": 24, "ip6": 64}
 _SHOWN_BY = {"address": "ip4", "ip": "ip4", "subnet": "ip4", "prefix": "ip4", "version": "version", "port": "interface"}
 _TITLE = re.compile(r"(?:(?<=[a-z,:] )|(?<=^The )|(?<=\. The ))[A-Z][a-z]{2,}")
+_PLACE = re.compile(r"\b(?:in|at) [A-Z][a-z]{2,}\b")
+_CASE_NUMBER_DIGITS = 5
 _MEANING_FROM_WORDS = 0.5
 """Stands in for the cosine where there is none."""
 
@@ -37,6 +39,8 @@ class Evidence:
     anywhere: str
     cosine: float | None
     is_rule: bool = False
+    owner: str = ""
+    """The device whose configuration it is. Others that it names are only that one's neighbours."""
 
     @cached_property
     def place(self) -> str:
@@ -63,15 +67,16 @@ class Asked:
     @cached_property
     def readings(self) -> list[Clause]:
         """All of it, and of a long prompt each clause that could stand as a question by itself."""
-        whole = joined(self.clauses)
-        if len(self.clauses) == 1 or len(whole.words) <= 6:
+        # In "R1 is done. Why is R2 down?" only R2 is asked about.
+        questions = [each for each in self.clauses if each.is_question and each.subjects]
+        clauses = [each for each in self.clauses if not (questions and each.subjects) or each.is_question]
+        whole = joined(clauses)
+        if len(clauses) == 1 or (len(whole.words) <= 6 and len(questions) < 2):
             return [whole]
-        alone = (each for each in self.clauses if len(each.words) + len(each.subjects) >= 2 and each.words)
+        alone = (each for each in clauses if len(each.words) + len(each.subjects) >= 2 and each.words)
         # A clause that names nothing is still about what the others name.
-        return [
-            whole,
-            *(each if each.subjects else whole._replace(words=each.words, focus=each.focus) for each in alone),
-        ]
+        parts = [each if each.subjects else whole._replace(words=each.words, focus=each.focus) for each in alone]
+        return parts if questions[1:] and parts else [whole, *parts]
 
     def weight(self, word: Word) -> float:
         return max(self.weights.get(term, 0.0) for term in word.terms) or max(self.weights.values(), default=1.0)
@@ -83,6 +88,7 @@ def weigh(asked: Asked, clause: Clause, evidence: Evidence) -> Weighed:
     absent = [word for word in held if held[word] < 1 and _share_held(word, evidence.anywhere + evidence.place) < 1]
     names = [word for word in absent if word.is_proper or not asked.proper.isdisjoint(word.terms)]
     siblings = [word for word in names if not named and _names_another(word, clause, evidence.text)]
+    siblings += [word for word in absent if _is_elsewhere(asked, word, evidence.text)]
     total = sum(map(asked.weight, held))
     words = sum(asked.weight(word) * share for word, share in held.items()) / total if held else 1.0
     features = {
@@ -118,10 +124,19 @@ def _names_another(word: Word, clause: Clause, text: str) -> bool:
     """The prompt has Leeds or rack 4, and the text Bristol or rack 5. An acronym may only be another wording."""
     if word.written.isdigit() or len(word.written) == 1:
         before = [each.written for each, after in pairwise(clause.words) if after == word]
-        return any(re.search(rf"(?i:\b{re.escape(each)}) (?:\d+|[A-Z])\b", text) for each in before)
+        other = rf"(?:[ -]?(?!0*{re.escape(word.written)}\b)\d+| [A-Z])\b"
+        return any(re.search(rf"(?i:\b{re.escape(each)}){other}", text) for each in before)
     asked = {term for each in clause.words for term in each.terms}
     is_title = word.written.isalpha() and not word.written.removesuffix("s").isupper()
     return is_title and any(stem(title.lower()) not in asked for title in _TITLE.findall(text))
+
+
+def _is_elsewhere(asked: Asked, word: Word, text: str) -> bool:
+    """A case number that the text lacks, or a rarely named place where the text has one of its own."""
+    if word.written.isdigit():
+        return len(word.written) >= _CASE_NUMBER_DIGITS or bool(word.written[2:] and re.search(r"#\d{3}", text))
+    is_rare = asked.weight(word) == max(asked.weights.values(), default=1.0)
+    return word.may_be_a_place and is_rare and word.written.islower() and bool(_PLACE.search(text))
 
 
 def _share_held(word: Word, terms: str) -> float:
@@ -144,14 +159,17 @@ def _holds(term: str, terms: str) -> bool:
 def _identified(asked: Asked, clause: Clause, evidence: Evidence) -> tuple[list[str], str | None]:
     """The identifiers of the prompt that the evidence names, and one that it should have. One of a kind will do."""
     kinds: dict[str, dict[str, bool]] = defaultdict(dict)
+    terms = evidence.near + evidence.place
+    host_terms = as_lines([index_terms(evidence.owner)]) if evidence.owner else terms
     for written, identifier in clause.identifiers:
+        is_host = identifier.kind == "name" and not _is_specific(identifier)
         # 10.1.1.1/30 is an address and a network, and its neighbour shares the network.
-        kinds[identifier.kind].setdefault(written, _names(identifier, evidence.near + evidence.place))
+        kinds[identifier.kind].setdefault(written, _names(identifier, host_terms if is_host else terms))
     for written in clause.aliased:
-        spellings = (as_lines([terms]) for name in asked.aliases[written] if (terms := index_terms(name)))
-        kinds["name"][written] = any(spelling in evidence.near + evidence.place for spelling in spellings)
+        spellings = (as_lines([spelt]) for name in asked.aliases[written] if (spelt := index_terms(name)))
+        kinds["name"][written] = any(spelling in host_terms for spelling in spellings)
     for written in clause.hosts:
-        kinds["name"][written] = names_host(f"{evidence.text}\n{evidence.labels}", written)
+        kinds["name"][written] = names_host(evidence.owner or f"{evidence.text}\n{evidence.labels}", written)
     named = [written for of_kind in kinds.values() for written, is_named in of_kind.items() if is_named]
     for kind, of_kind in kinds.items():
         if not any(of_kind.values()):

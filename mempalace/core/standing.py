@@ -12,6 +12,9 @@ Relation = Literal["related_to", "derived_from", "supersedes", "contradicts"]
 MUTUAL_RELATIONS = ("related_to", "contradicts")
 RULE_KINDS = ("preference", "correction")
 """These say how to act, so one that names no device holds for every device."""
+OPERATOR_WING = "operator"
+"""Holds what the operator says for every wing."""
+CONTEXT_KIND = "context"
 NEVER = "never"
 
 Details = dict[str, Any]

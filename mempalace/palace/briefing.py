@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from mempalace.core import quoting
+from mempalace.core.hosts import config_owner
 from mempalace.core.names import DEFAULT_KIND
 from mempalace.core.passages import Span
 from mempalace.core.quoting import quoted
 from mempalace.palace.budget import Budget
+from mempalace.palace.facts.grounds import fallen_sources
 from mempalace.palace.facts.ledger import fact_id
 from mempalace.palace.facts.staleness import Lapse
 from mempalace.palace.palace import Call
@@ -38,6 +41,10 @@ class Item:
 
 def drawer_item(call: Call, drawer: Drawer, span: Span, query: str = "") -> Item:
     labels = [call.clock.day_of(drawer.happened), *[drawer.kind] * (drawer.kind != DEFAULT_KIND)]
+    if drawer.lines and drawer.source_file:
+        labels.append("from " + quoted(PurePath(drawer.source_file).name[-60:]))
+    elif len(drawer.content) > span[1] - span[0] and (owner := config_owner(drawer.content, None)):
+        labels.append("config of " + quoted(owner))
     if drawer.about_list:
         labels.append("about " + quoted(", ".join(drawer.about_list)[:80]))
     if drawer.confidence is not None and drawer.confidence < _DOUBTFUL:
@@ -45,11 +52,18 @@ def drawer_item(call: Call, drawer: Drawer, span: Span, query: str = "") -> Item
     return Item(drawer.id, drawer.content, labels, span, query)
 
 
-def fact_item(statement: Statement) -> Item:
+def fact_items(call: Call, statements: Sequence[Statement]) -> list[Item]:
+    fallen = fallen_sources(call, statements)
+    return [_fact_item(each, fallen.get(each.source_drawer_id or "")) for each in statements]
+
+
+def _fact_item(statement: Statement, fate_of_source: str | None) -> Item:
     start, end = (date and date[:16] for date in statement.window.dates)
     labels = [" ".join(filter(None, ["fact", start and f"from {start}", end and f"until {end}"]))]
     if statement.confidence is not None and statement.confidence < _DOUBTFUL:
         labels.append(f"unsure: confidence {statement.confidence:g}")
+    if fate_of_source:
+        labels.append(f"unsure: its source is {fate_of_source}")
     return Item(fact_id(statement.fact), " ".join(statement.names), labels)
 
 

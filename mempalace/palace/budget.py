@@ -14,8 +14,9 @@ _PUNCTUATION = re.compile(r'(?:": "|", "|": |, ")')
 
 
 class Budget:
-    def __init__(self, call: Call, tokens: int) -> None:
-        self._tokens = tokens
+    def __init__(self, call: Call, tokens: int, as_json: bool = False) -> None:
+        """With `as_json`, a text is counted as it stands in a result, with its escapes."""
+        self._tokens, self._as_json = tokens, as_json
         self._count: Callable[[str], int]
         try:
             self._count = call.palace.meaning.encoder().count_tokens
@@ -23,7 +24,7 @@ class Budget:
             self._count = lambda text: len(text.encode()) // 2
 
     def fits(self, answer: object) -> bool:
-        text = answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+        text = answer if isinstance(answer, str) and not self._as_json else json.dumps(answer, ensure_ascii=False)
         # The model's tokenizer skips white space, of which device output is full and for which an agent pays.
         return (
             len(text) <= self._tokens * _MOST_CHARS_A_TOKEN

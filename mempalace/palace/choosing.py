@@ -38,6 +38,7 @@ class Choice:
         omitted: dict[str, str],
     ) -> None:
         self._tx, self._call, self._filters, self._judged, self._omitted = tx, call, filters, judged, omitted
+        self._inquiry = inquiry
         self._hits = {hit.drawer.id: hit for hit in inquiry.findings.hits}
 
     def standing(self, good: set[str]) -> list[Quote]:
@@ -55,7 +56,7 @@ class Choice:
         ordered = corrections + others
         for each in ordered[1:] if corrections else ():
             if each.drawer.happened <= corrections[0].drawer.happened:
-                each.labels.append("the correction above outranks this")
+                each.labels.append("older than the correction above")
         self._omitted |= {each.drawer.id: "enough was said" for each in ordered[_MOST_DRAWERS:]}
         return ordered[:_MOST_DRAWERS]
 
@@ -65,7 +66,9 @@ class Choice:
             heads = self._quotes(succession.heads(name) or [name])
             if succession.is_superseded(name):
                 self._omitted[name] = f"superseded by {next(iter(heads))}" if heads else "superseded"
-            quotes |= heads
+                for head in heads.values():
+                    head.labels.append("replaces an earlier note on this")
+            quotes |= heads | {name: quotes[name] for name in heads if name in quotes and quotes[name].labels}
         return quotes
 
     def _corrections_of(self, quotes: Sequence[Quote]) -> list[str]:
@@ -81,18 +84,33 @@ class Choice:
     def _settle_disputes(self, quotes: dict[str, Quote]) -> None:
         """A correction wins. Of any other two that contradict each other, both are shown and marked."""
         for name, ties in links.ties(self._tx, list(quotes)).items():
-            replaced = links.Succession(self._tx, ties.contradictions)
-            rivals = self._quotes([each for each in ties.contradictions if not replaced.is_superseded(each)])
-            for rival in rivals.values() if name in quotes else ():
-                pair = [quotes[name], quotes.setdefault(rival.drawer.id, rival)]
-                loser, winner = sorted(pair, key=lambda each: (each.drawer.kind == "correction", each.drawer.happened))
-                if winner.drawer.kind == "correction":
-                    self._omitted[quotes.pop(loser.drawer.id).drawer.id] = f"corrected by {winner.drawer.id}"
-                    if name not in quotes:
-                        break
-                else:
-                    for each in pair:
-                        each.labels[:] = ["DISPUTED by another note"]
+            rivals = self._rivals(name, ties.contradictions)
+            shown = self._quotes(list(rivals))
+            if name in quotes and rivals.keys() - shown.keys():
+                quotes[name].labels.append("DISPUTED by a note in another wing")
+            for rival in shown.values():
+                if name in quotes:
+                    self._settle(
+                        quotes, quotes[name], quotes.setdefault(rival.drawer.id, rival), rivals[rival.drawer.id]
+                    )
+
+    def _settle(self, quotes: dict[str, Quote], one: Quote, rival: Quote, rival_corrects: bool) -> None:
+        claims = [(one.drawer.kind == "correction", one), (rival_corrects, rival)]
+        (_, loser), (corrects, winner) = sorted(claims, key=lambda claim: (claim[0], claim[1].drawer.happened))
+        if corrects:
+            self._omitted[quotes.pop(loser.drawer.id).drawer.id] = f"corrected by {winner.drawer.id}"
+        else:
+            one.labels[:] = rival.labels[:] = ["DISPUTED by another note"]
+
+    def _rivals(self, name: str, contradictions: Sequence[str]) -> dict[str, bool]:
+        """Those that stand, and whether each corrects. A correction's successor takes over its part."""
+        succession, rivals = links.Succession(self._tx, contradictions), dict[str, bool]()
+        for rival in drawers.by_ids(self._tx, contradictions).values():
+            corrects = rival.kind == "correction"
+            if corrects or not succession.is_superseded(rival.id):
+                rivals |= dict.fromkeys(succession.heads(rival.id) or [rival.id], corrects)
+        found = drawers.by_ids(self._tx, [each for each in rivals if each != name])
+        return {each.id: rivals[each.id] for each in found.values() if not each.is_archived(self._call.clock.now)}
 
     def _quotes(self, names: Sequence[str]) -> dict[str, Quote]:
         """Those that are in scope."""
@@ -103,5 +121,5 @@ class Choice:
             for drawer in (each for each in unfound.values() if each.seq in inside):
                 quotes[drawer.id] = Quote(drawer, widened(keywords.spans(self._tx, drawer.seq), 0, _QUOTED_CHARS))
         for hit in filter(None, map(self._hits.get, names)):
-            quotes[hit.drawer.id] = Quote(hit.drawer, widened(hit.spans, hit.merit.passage, _QUOTED_CHARS))
+            quotes[hit.drawer.id] = Quote(hit.drawer, self._inquiry.quotable(hit, _QUOTED_CHARS))
         return quotes

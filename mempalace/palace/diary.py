@@ -1,25 +1,29 @@
 """An agent's diary: drawers in its own wing, in the room `diary`."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
+import aaak
+from mempalace.core.keywords import index_terms
 from mempalace.core.moments import SECOND, Moment
-from mempalace.core.names import DIARY_KIND, DIARY_ROOM, DIARY_WING_PREFIX, near_names
+from mempalace.core.names import DIARY_KIND, DIARY_ROOM, DIARY_WING_PREFIX, name_key, near_names
 from mempalace.palace.filing import Filed, NewDrawer, file_drawers
 from mempalace.palace.palace import Call
-from mempalace.store import drawers
+from mempalace.store import codes, drawers, keywords
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer, Scope
 from mempalace.store.names import ROOMS, WINGS
 
 RETRY_WITHIN = 600 * SECOND
+_LEARNED_CHARS = 20_000
 
 
 class Diary(NamedTuple):
     agent: str
     entries: list[Drawer]
     total: int
-    suggestions: list[str]
+    suggestions: list[str] | None
 
 
 def write(call: Call, agent: str, entry: str, topic: str, occurred: Moment | None) -> Filed:
@@ -27,15 +31,33 @@ def write(call: Call, agent: str, entry: str, topic: str, occurred: Moment | Non
     return file_drawers(call, [new], _retried)[0]
 
 
-def read(call: Call, agent: str, last_n: int, offset: int) -> Diary:
+def read(
+    call: Call, agent: str, last_n: int, offset: int, narrowed: Scope | None = None, standing: bool = False
+) -> Diary:
+    """With `standing`, no entry that is superseded or archived."""
     with call.palace.drawers.read() as tx:
         wing, room = WINGS.find(tx, DIARY_WING_PREFIX + agent), ROOMS.find(tx, DIARY_ROOM)
-        scope = Scope(room=room.id if room else 0, diarist=(wing.id if wing else 0, agent))
+        scope = replace(narrowed or Scope(), room=room.id if room else 0, diarist=(wing.id if wing else 0, agent))
+        scope = replace(scope, unsuperseded=True, alive_at=call.clock.now) if standing else scope
         if total := drawers.count(tx, scope):
             entries = drawers.newest_first(tx, scope, "occurred", last_n, offset)
-            return Diary(agent_of(wing.name) if wing else agent, entries, total, [])
+            return Diary(agent_of(wing.name) if wing else agent, entries, total, None)
         agents = {agent_of(shelf.wing) for shelf in drawers.shelves(tx) if shelf.kind == DIARY_KIND}
-        return Diary(agent, [], 0, near_names(agent, sorted(agents)))
+        is_known = name_key(agent) in map(name_key, agents)
+        return Diary(agent, [], 0, None if is_known else near_names(agent, sorted(agents)))
+
+
+def codebook(call: Call, learning_from: str = "") -> aaak.Codebook:
+    """A new code is no word that any drawer holds."""
+    with (call.palace.drawers.write if learning_from else call.palace.drawers.read)() as tx:
+        if learning_from:
+            book = aaak.Codebook(
+                known := codes.listed(tx), lambda code: bool(keywords.present(tx, index_terms(code), 1))
+            )
+            aaak.compress(learning_from[:_LEARNED_CHARS], book)
+            for code in book.keys() - known.keys():
+                codes.insert(tx, code, book[code])
+        return aaak.Codebook(codes.listed(tx))
 
 
 def agent_of(wing: str) -> str:

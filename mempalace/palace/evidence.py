@@ -6,8 +6,11 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from mempalace.core import gates, relevance
+from mempalace.core.hosts import config_owner
+from mempalace.core.identifiers import find_identifiers
 from mempalace.core.keywords import as_lines, index_terms
 from mempalace.core.names import DIARY_KIND
+from mempalace.core.passages import Span, stanza, widened
 from mempalace.core.periods import named_periods
 from mempalace.core.prompts import Clause, read_prompt
 from mempalace.core.relevance import Asked, Evidence, Weighed
@@ -17,7 +20,6 @@ from mempalace.palace.facts.mentions import facts_named_in
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
 from mempalace.palace.search import Findings, Hit
-from mempalace.store import drawers
 from mempalace.store.facts import Statement
 
 SMALL_TALK = "The prompt asks nothing that a note could answer."
@@ -26,6 +28,8 @@ SMALL_TALK = "The prompt asks nothing that a note could answer."
 class Judged(NamedTuple):
     weighed: Weighed
     margin: float
+    question: int = 0
+    """Which of the prompt's questions it answers best."""
 
     @property
     def passes(self) -> bool:
@@ -40,17 +44,28 @@ class Judged(NamedTuple):
 
 class Inquiry:
     def __init__(self, call: Call, prompt: str, filters: Filters, most_hits: int) -> None:
-        self._call, self._filters = call, filters
         self.named = facts_named_in(call, prompt)
         dates = [period.written for period in named_periods(prompt, call.clock, range(2000, 2001))]
         self.clauses = read_prompt(prompt, self.named.synonyms, dates)
         self.findings = Findings()
         if self.clauses:
             self.findings = search.search(call, prompt, filters, most_hits, self.named.synonyms)
+        self._details = {found.key for each in self.clauses for _, found in each.identifiers if found.kind != "name"}
+        for hit in self.findings.hits:
+            self._turn_to_details(hit)
 
     @property
     def degraded(self) -> str | None:
         return " ".join(filter(None, (self.findings.degraded, self.named.degraded))) or None
+
+    def quotable(self, hit: Hit, most_chars: int) -> Span:
+        """Of a long drawer, the part on the port or address that was asked about, and not that on its neighbours."""
+        span, content = widened(hit.spans, hit.merit.passage, most_chars), hit.drawer.content
+        start, end = hit.spans[hit.merit.passage]
+        named = next((each for each in find_identifiers(content[start:end]) if each.key in self._details), None)
+        if named and (span[1] - span[0] < len(content) or config_owner(content, hit.drawer.source_file)):
+            return stanza(content, start + named.start, most_chars) or span
+        return span
 
     def judge_hit(self, hit: Hit) -> Judged:
         drawer, passages, best = hit.drawer, hit.merit.terms.split("\n"), hit.merit.passage
@@ -64,6 +79,7 @@ class Inquiry:
             hit.merit.terms,
             hit.merit.similarity,
             drawer.kind in RULE_KINDS,
+            config_owner(drawer.content, drawer.source_file),
         )
         circumstances = {
             "is_long": float(len(passages) > 2),
@@ -88,15 +104,11 @@ class Inquiry:
             weighed=judged.weighed._replace(matched=[*dict.fromkeys(entities + judged.weighed.matched)])
         )
 
-    def in_scope(self, statements: Sequence[Statement]) -> list[Statement]:
-        """Facts belong to no wing, but one whose evidence lies in another is left to that."""
-        if self._filters.wing is None or not statements:
-            return list(statements)
-        with self._call.palace.drawers.read() as tx:
-            scope, _, suggestions = self._filters.resolve(tx, self._call.clock)
-            sources = drawers.by_ids(tx, [each.source_drawer_id for each in statements if each.source_drawer_id])
-        foreign = {drawer.id for drawer in sources.values() if drawer.wing_id != scope.wing}
-        return [each for each in statements if each.source_drawer_id not in foreign and suggestions is None]
+    def _turn_to_details(self, hit: Hit) -> None:
+        """The passage that names the port counts, though another may be closer in its words."""
+        held = [sum(f" {key} " in f" {terms} " for key in self._details) for terms in hit.merit.terms.split("\n")]
+        if max(held := held[: len(hit.spans)]) > held[hit.merit.passage]:
+            hit.merit.passage = held.index(max(held))
 
     @cached_property
     def _asked(self) -> Asked:
@@ -106,8 +118,8 @@ class Inquiry:
 
     def _best(self, readings: Sequence[Clause], evidence: Evidence, circumstances: dict[str, float]) -> Judged:
         judged = []
-        for clause in readings:
+        for number, clause in enumerate(readings):
             weighed = relevance.weigh(self._asked, clause, evidence)
             weighed.features.update(circumstances, prompt_is_long=float(len(readings) > 1))
-            judged.append(Judged(weighed, gates.margin(gates.BUILT_IN, weighed.features)))
+            judged.append(Judged(weighed, gates.margin(gates.BUILT_IN, weighed.features), number * clause.is_question))
         return max(judged, key=lambda each: (each.weighed.mismatch is None, each.margin))

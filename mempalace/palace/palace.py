@@ -79,7 +79,11 @@ class Call:
     actor: str
     settings: Settings
     clock: Clock
+    profile: frozenset[str] | None = None
+    """The families of tools that the caller loaded, if it chose any."""
+    episode: str | None = None
+    reason: str | None = None
 
     def record(self, tx: Transaction, action: str, **detail: object) -> None:
         """Journals a change, in the transaction that makes it."""
-        journal.record(tx, self.clock.now, self.actor, action, detail)
+        journal.record(tx, journal.Change(self.clock.now, self.actor, action, detail, self.episode, self.reason))

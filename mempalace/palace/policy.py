@@ -4,13 +4,16 @@ train ──▶ candidate (in shadow) ── promote ──▶ serving ── pr
                                                   └── rollback ──▶ dropped, and the last former serves again
 """
 
+import secrets
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mempalace.core import gates
 from mempalace.core.errors import PalaceError, quote
-from mempalace.core.gates import Example, Score, Weights
+from mempalace.core.gates import Example, Features, Score, Weights
+from mempalace.core.keywords import query_terms
+from mempalace.palace.filing import text_hash
 from mempalace.palace.palace import Call
 from mempalace.store import decisions, policies
 from mempalace.store.database import Transaction
@@ -21,6 +24,7 @@ BUILT_IN = "built-in"
 _LEAST_PROMPTS, _LEAST_OF_EACH = 12, 3
 _HELD_OUT_ONE_IN = 3
 _LEAST_REPLAYED = 4
+_KEPT_PROMPT_CHARS = 500
 
 
 class Gate(NamedTuple):
@@ -53,6 +57,15 @@ def gates_of(tx: Transaction, call: Call) -> tuple[Gate, Gate | None]:
     """The serving gate and the one in shadow. One fitted to another model's cosines is passed over."""
     usable = {state: each for state, each in policies.in_use(tx).items() if each.model == call.settings.model}
     return _gate(usable.get("serving")), _gate(usable["candidate"]) if "candidate" in usable else None
+
+
+def record(call: Call, prompt: str, spoke: bool, features: Features | None, account: dict[str, Any]) -> str:
+    key = text_hash(" ".join(sorted(set(query_terms(prompt)))))[:16]
+    rounded = {name: round(value, 3) for name, value in features.items()} if features else None
+    head = f"decision_{secrets.token_hex(6)}", call.clock.now, call.actor, prompt[:_KEPT_PROMPT_CHARS], key
+    with call.palace.drawers.write(flushed=False) as tx:
+        decisions.insert(tx, Decision(*head, spoke, None, rounded, account))
+    return head[0]
 
 
 def decision(tx: Transaction, decision_id: str) -> Decision:

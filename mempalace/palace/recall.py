@@ -1,29 +1,24 @@
 """Decides what of the palace may guide an agent on one prompt, which is often nothing, and records why."""
 
-import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mempalace.core import gates, quoting
 from mempalace.core.errors import PalaceError
-from mempalace.core.keywords import query_terms
 from mempalace.palace import briefing, policy
 from mempalace.palace.briefing import Item
 from mempalace.palace.budget import Budget
 from mempalace.palace.choosing import Choice, Quote
 from mempalace.palace.evidence import SMALL_TALK, Inquiry, Judged
+from mempalace.palace.facts.grounds import facts_in_scope
 from mempalace.palace.facts.ledger import fact_id
 from mempalace.palace.facts.staleness import stale_in
-from mempalace.palace.filing import text_hash
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import Filters
-from mempalace.store import decisions
-from mempalace.store.decisions import Decision
 
 _HITS = 8
 _MOST_FACTS = 3
-_KEPT_PROMPT_CHARS = 500
 _FAR_BEHIND = 3.0
 
 
@@ -39,10 +34,10 @@ class Recalled:
     suggestions: list[str] | None = None
 
 
-def recall(call: Call, prompt: str, wing: str | None, budget_tokens: int) -> Recalled:
-    filters = Filters(wing, archived=False)
+def recall(call: Call, prompt: str, filters: Filters, budget_tokens: int) -> Recalled:
+    filters = replace(filters, archived=False)
     inquiry = Inquiry(call, prompt, filters, _HITS)
-    statements = inquiry.in_scope(inquiry.named.statements) if inquiry.clauses else []
+    statements = facts_in_scope(call, filters.wing, inquiry.named.statements) if inquiry.clauses else []
     judged = {hit.drawer.id: inquiry.judge_hit(hit) for hit in inquiry.findings.hits}
     judged |= {fact_id(each.fact): inquiry.judge_fact(each) for each in statements}
     lead = max((each for each in judged.values() if not each.weighed.mismatch), key=_margin, default=None)
@@ -67,9 +62,9 @@ def recall(call: Call, prompt: str, wing: str | None, budget_tokens: int) -> Rec
             if name not in good
         }
         chosen = Choice(tx, call, inquiry, filters, judged, result.omitted).standing(good)
-    facts = [briefing.fact_item(each) for each in statements if fact_id(each.fact) in good]
+    facts = briefing.fact_items(call, [each for each in statements if fact_id(each.fact) in good])
     result.omitted |= {each.id: "enough was said" for each in facts[_MOST_FACTS:]}
-    if items := _items(call, prompt, chosen, facts[:_MOST_FACTS]):
+    if items := _items(call, prompt, filters.wing, chosen, facts[:_MOST_FACTS]):
         lines = briefing.fitted(items, Budget(call, budget_tokens), in_order=True)
         result.context, result.used = quoting.wrapped(lines.values()), list(lines)
         result.omitted |= {item.id: "over the budget" for item in items if item.id not in lines}
@@ -77,8 +72,11 @@ def recall(call: Call, prompt: str, wing: str | None, budget_tokens: int) -> Rec
     if not result.used:
         result.reason = _why_silent(inquiry, result.omitted, bool(items), bool(good))
     features = lead.weighed.features if lead and bool(result.used) == speaks else None
-    account = _account(result, wing, judged, lead, serving, shadow)
-    _record(call, result, prompt, features, account)
+    account = _account(result, filters.wing, judged, lead, serving, shadow)
+    try:
+        result.decision_id = policy.record(call, prompt, bool(result.used), features, account)
+    except PalaceError as error:  # a full disk must not cost the agent its answer
+        result.degraded = f"{result.degraded or ''} The decision was not recorded. {error.message}".strip()
     return result
 
 
@@ -89,15 +87,16 @@ def _margin(judged: Judged) -> float:
 def _joins(other: Judged, lead: Judged, weights: gates.Weights) -> bool:
     """Whether a second piece of evidence is worth its tokens."""
     is_near = lead.margin - other.margin < _FAR_BEHIND or bool(other.weighed.features["is_rule"])
+    is_near = is_near or other.question != lead.question
     return other.passes and is_near and gates.margin(weights, other.weighed.features) > 0
 
 
-def _items(call: Call, prompt: str, quotes: Sequence[Quote], facts: Sequence[Item]) -> list[Item]:
+def _items(call: Call, prompt: str, wing: str | None, quotes: Sequence[Quote], facts: Sequence[Item]) -> list[Item]:
     """What is current comes before what is stale."""
     fresh: list[Item] = []
     stale: list[Item] = []
     shown = [(each.drawer, each.drawer.content[slice(*each.span)]) for each in quotes]
-    for quote, lapses in zip(quotes, stale_in(call, shown)[0] if shown else [], strict=True):
+    for quote, lapses in zip(quotes, stale_in(call, shown, wing)[0] if shown else [], strict=True):
         item = briefing.drawer_item(call, quote.drawer, quote.span, prompt)
         item.labels += [*quote.labels, *map(briefing.stale_label, lapses)]
         (stale if lapses and quote.drawer.kind != "correction" else fresh).append(item)
@@ -139,17 +138,3 @@ def _account(
     ]
     told = {"wing": wing, "reason": result.reason, "used": result.used, "omitted": result.omitted}
     return {**told, "evidence": evidence, "gate": verdict(serving), "shadow": shadow and verdict(shadow)}
-
-
-def _record(
-    call: Call, result: Recalled, prompt: str, features: dict[str, float] | None, account: dict[str, Any]
-) -> None:
-    key = text_hash(" ".join(sorted(set(query_terms(prompt)))))[:16]
-    rounded = features and {name: round(value, 3) for name, value in features.items()}
-    head = f"decision_{secrets.token_hex(6)}", call.clock.now, call.actor, prompt[:_KEPT_PROMPT_CHARS], key
-    try:
-        with call.palace.drawers.write(flushed=False) as tx:
-            decisions.insert(tx, Decision(*head, bool(result.used), None, rounded, account))
-        result.decision_id = head[0]
-    except PalaceError as error:  # a full disk must not cost the agent its answer
-        result.degraded = f"{result.degraded or ''} The decision was not recorded. {error.message}".strip()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.moments import Clock
-from mempalace.core.standing import about_key, tag_key
+from mempalace.core.standing import OPERATOR_WING, about_key, tag_key
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Scope, any_archived
 from mempalace.store.names import ROOMS, WINGS
@@ -38,6 +38,9 @@ class Filters:
     min_priority: int | None = None
     archived: bool | None = None
     """Only the archived, or none of them; None takes both."""
+    rules_of: str | None = None
+    """Leave out the preferences and corrections of any other wing, but the operator's."""
+    but_source: str | None = None
 
     def resolve(self, tx: Transaction, clock: Clock) -> Resolved:
         since, until = clock.between(self.since, self.until)
@@ -51,6 +54,7 @@ class Filters:
         if unknown:
             near = [name for table, wanted in unknown for name in table.near(tx, wanted)]
             return Resolved(Scope(_NOWHERE, _NOWHERE), wing.name if wing else self.wing, near)
+        homes = (WINGS.find(tx, name) for name in (self.rules_of or "", OPERATOR_WING))
         labels = [(tag_key(tag),) for tag in self.tags] + [tuple(map(about_key, self.about))]
         scope = Scope(
             *(wing.id if wing else None, room.id if room else None, self.source_file, since, until),
@@ -60,6 +64,8 @@ class Filters:
             labels=tuple(filter(None, labels)),
             alive_at=clock.now if self.archived is False and any_archived(tx, clock.now) else None,
             archived_at=clock.now if self.archived else None,
+            rules_of=tuple(each.id for each in filter(None, homes)) if self.rules_of else None,
+            but_source=self.but_source,
         )
         return Resolved(scope, wing.name if wing else None, None)
 

@@ -88,10 +88,15 @@ def fragment(content: str, passage: Span, query: str, most_chars: int) -> Span:
     start, end = passage
     lines = list(_LINE.finditer(content, start, end))
     if lines and end - start > most_chars:
-        start = max(lines, key=lambda line: len(wanted.intersection(index_terms(line[0])))).start()
+        start = max(lines, key=lambda line: _worth(wanted.intersection(index_terms(line[0])))).start()
     part = content[start : start + most_chars + 1]
     part = part.rsplit(maxsplit=1)[0] if len(part) > most_chars and len(part.split()) > 1 else part[:most_chars]
     return start, start + len(part)
+
+
+def _worth(terms: set[str]) -> tuple[int, int]:
+    """A port or an address counts for more than any number of words."""
+    return sum(":" in term and not term.startswith("name:") for term in terms), len(terms)
 
 
 def keywords_only(error: PalaceError) -> str:

@@ -11,6 +11,7 @@ from mempalace.core.names import DIARY_KIND
 from mempalace.core.passages import Span
 from mempalace.palace import links
 from mempalace.palace.evidence import SMALL_TALK, Inquiry, Judged
+from mempalace.palace.facts.grounds import facts_in_scope
 from mempalace.palace.facts.ledger import Claim, fact_id
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
@@ -65,7 +66,9 @@ def walk(call: Call, query: str, wing: str | None) -> Walk:
     inquiry = Inquiry(call, query, filters, _HITS)
     result = Walk(degraded=inquiry.degraded, suggestions=inquiry.findings.suggestions)
     hits = [(hit, inquiry.judge_hit(hit)) for hit in inquiry.findings.hits]
-    statements = [(each, inquiry.judge_fact(each)) for each in inquiry.in_scope(_facts_about(call, inquiry))]
+    statements = [
+        (each, inquiry.judge_fact(each)) for each in facts_in_scope(call, filters.wing, _facts_about(call, inquiry))
+    ]
     everything = [judged for _, judged in (*hits, *statements)]
     if not (passing := [each for each in everything if each.passes]):
         nearest = (
@@ -149,6 +152,9 @@ def _grounds(call: Call, filters: Filters, found: dict[str, Event], sources: dic
         for event in list(found.values())[:MOST_EVENTS]:
             for name, _, link in links.reach(tx, event.id, _GROUNDS, "both", _LINK_HOPS):
                 reasons.setdefault(name, (f"linked by {link.relation}", event.margin))
+        succession = links.Succession(tx, list(found))
+        for event in found.values():  # however long the line, and ahead of the rest if there are too many
+            reasons |= dict.fromkeys(succession.heads(event.id), ("the latest successor", event.margin + 1))
         linked = drawers.by_ids(tx, [name for name in reasons if name not in found][: links.MOST_REACHED])
         inside = drawers.within(tx, [each.seq for each in linked.values()], filters.resolve(tx, call.clock).scope)
     for drawer in (each for each in linked.values() if each.seq in inside):

@@ -34,6 +34,7 @@ from mempalace.server.protocol import Caller, mcp_server
 from mempalace.store.files import finish_restore
 from mempalace.store.settings import Settings
 from mempalace.tools import TOOLS
+from mempalace.tools.profiles import Profile
 
 Receive = Callable[[], Awaitable[bytes]]
 Send = Callable[[bytes], Awaitable[None]]
@@ -137,7 +138,7 @@ class Keeper:
         if self._is_leaving():
             return await send(wire.LEAVING)
         try:
-            caller = Caller(hello.get("profile"), hello.get("agent"))
+            caller = Caller(Profile.named(hello.get("profile"), hello.get("read_only", False)), hello.get("agent"))
         except PalaceError as error:
             return await send(wire.encode(error.as_result()))
         self._last_call = time.monotonic()

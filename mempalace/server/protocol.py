@@ -2,8 +2,8 @@
 
 import json
 import logging
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import anyio
@@ -13,11 +13,12 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from mempalace import __version__
-from mempalace.core.errors import PalaceError, invalid, quote
+from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import near_names
 from mempalace.palace.adoption import Adoption
 from mempalace.palace.palace import Palace
 from mempalace.tools import TOOLS, Listing, Tool
+from mempalace.tools.profiles import Profile
 from mempalace.tools.table import PREFIX
 
 _FIRST_STRUCTURED_REVISION = "2025-06-18"
@@ -27,17 +28,13 @@ _FIRST_STRUCTURED_REVISION = "2025-06-18"
 class Caller:
     """The options of one connection."""
 
-    profile: str | None
+    profile: Profile
     agent: str | None
-
-    def __post_init__(self) -> None:
-        if self.profile not in (None, "", "full"):
-            raise invalid(f"There is no profile {quote(self.profile)}.", "Use --profile full, or none.")
 
 
 def mcp_server(palace: Palace, adoption: Adoption, caller: Caller) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed_tools(bool(caller.profile)))
+        return types.ListToolsResult(tools=listed_tools(caller.profile))
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -45,7 +42,8 @@ def mcp_server(palace: Palace, adoption: Adoption, caller: Caller) -> Server[Any
         tool = _named_tool(params.name)
         client = context.session.client_params
         actor = caller.agent or (client.client_info.name if client else "mcp")
-        result, failed = await anyio.to_thread.run_sync(_run, palace, adoption, actor, tool, params.arguments or {})
+        work = partial(_run, palace, adoption, actor, caller.profile, tool, params.arguments or {})
+        result, failed = await anyio.to_thread.run_sync(work)
         blocks = [result, result.note] if isinstance(result, Listing) and result.note else [result]
         answer = types.CallToolResult(
             content=[types.TextContent(text=_as_json(block)) for block in blocks], is_error=failed
@@ -58,12 +56,12 @@ def mcp_server(palace: Palace, adoption: Adoption, caller: Caller) -> Server[Any
 
 
 @cache
-def listed_tools(everything: bool) -> list[types.Tool]:
+def listed_tools(profile: Profile) -> list[types.Tool]:
     return [
         types.Tool(
             name=tool.name,
             description=tool.description,
-            input_schema=tool.schema(with_extras=everything),
+            input_schema=tool.schema(with_extras=bool(profile.families), lean=bool(profile.families)),
             annotations=types.ToolAnnotations(
                 read_only_hint=tool.effect.read_only,
                 destructive_hint=tool.effect.destructive,
@@ -72,7 +70,7 @@ def listed_tools(everything: bool) -> list[types.Tool]:
             ),
         )
         for tool in TOOLS.values()
-        if tool.is_listed and (everything or tool.is_core)
+        if profile.lists(tool)
     ]
 
 
@@ -84,10 +82,15 @@ def _named_tool(name: str) -> Tool:
     raise MCPError(types.INVALID_PARAMS, f"Unknown tool {quote(name)}.{guess}")
 
 
-def _run(palace: Palace, adoption: Adoption, actor: str, tool: Tool, arguments: dict[str, Any]) -> tuple[Any, bool]:
+def _run(
+    palace: Palace, adoption: Adoption, actor: str, profile: Profile, tool: Tool, arguments: dict[str, Any]
+) -> tuple[Any, bool]:
     try:
+        if refusal := profile.refusal(tool, arguments):
+            raise MCPError(types.METHOD_NOT_FOUND, refusal)
         unfinished = adoption.notice()
-        result = tool.run(palace.call(actor[:128].encode(errors="replace").decode()), arguments)
+        call = palace.call(actor[:128].encode(errors="replace").decode())
+        result = tool.run(replace(call, profile=profile.families), arguments)
         if unfinished and isinstance(result, Listing):
             result.note = {**(result.note or {}), "adopting": unfinished}
         elif unfinished:
@@ -95,6 +98,8 @@ def _run(palace: Palace, adoption: Adoption, actor: str, tool: Tool, arguments: 
         return result, False
     except PalaceError as error:
         return error.as_result(), True
+    except MCPError:
+        raise
     except Exception as error:  # the edge of the process: a fault of ours must not take the keeper down
         logging.exception("%s failed", tool.name)
         hint = f"This is a fault in mempalace; the trace is in {palace.folder / 'keeper.log'}."

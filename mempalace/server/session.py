@@ -23,10 +23,14 @@ _MOST_ATTEMPTS = 5
 
 class Session:
     def __init__(
-        self, palace: str | os.PathLike[str] | None, profile: str | None = None, agent: str | None = None
+        self,
+        palace: str | os.PathLike[str] | None,
+        profile: str | None = None,
+        agent: str | None = None,
+        read_only: bool = False,
     ) -> None:
         self.palace = palace_path(palace)
-        self._hello = {"profile": profile, "agent": agent or os.environ.get("MEMPALACE_AGENT")}
+        self._hello = {"profile": profile, "read_only": read_only, "agent": agent or os.environ.get("MEMPALACE_AGENT")}
         self._link: Link | None = None
         self._handshake: list[Message] = []
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mempalace.core.credentials import Masked
-from mempalace.core.standing import about_key, tag_key
+from mempalace.core.standing import RULE_KINDS, about_key, tag_key
 from mempalace.store.database import Transaction, marks
 
 
@@ -83,6 +83,10 @@ class Scope:
     """A drawer needs one key of each group."""
     alive_at: int | None = None
     archived_at: int | None = None
+    unsuperseded: bool = False
+    rules_of: tuple[int, ...] | None = None
+    """Preferences and corrections count only from these wings."""
+    but_source: str | None = None
 
     def condition(self) -> tuple[str, list[object]]:
         """SQL over the drawers table, named `d`, with its values."""
@@ -99,9 +103,15 @@ class Scope:
             "coalesce(d.priority, 0) >= ?": self.min_priority,
             "(d.expires IS NULL OR d.expires > ?)": self.alive_at,
             "d.expires <= ?": self.archived_at,
+            "coalesce(d.source_file, '') != ?": self.but_source,
         }
         given: list[tuple[str, Sequence[object]]] = [(test, [v]) for test, v in tests.items() if v is not None]
         given += [(f"d.seq IN (SELECT seq FROM labels WHERE key IN ({marks(keys)}))", keys) for keys in self.labels]
+        if self.unsuperseded:
+            given.append(("NOT EXISTS (SELECT 1 FROM links WHERE target = d.id AND relation = ?)", ["supersedes"]))
+        if self.rules_of is not None:
+            own = f"(d.kind NOT IN ({marks(RULE_KINDS)}) OR +d.wing IN ({marks(self.rules_of)}))"
+            given.append((own, [*RULE_KINDS, *self.rules_of]))
         if self.diarist:
             given.append(("(+d.wing = ? OR (d.kind = 'diary' AND lower(d.added_by) = lower(?)))", self.diarist))
         return " AND ".join(test for test, _ in given) or "TRUE", [value for _, values in given for value in values]
@@ -170,6 +180,10 @@ def exists(tx: Transaction, drawer_id: str) -> bool:
 def ids_in(tx: Transaction, scope: Scope) -> list[str]:
     condition, values = scope.condition()
     return [found for (found,) in tx.execute(f"SELECT id FROM drawers d WHERE {condition} ORDER BY seq", values)]
+
+
+def ids_of(tx: Transaction, seqs: Sequence[int]) -> list[str]:
+    return [found for (found,) in tx.execute(f"SELECT id FROM drawers WHERE seq IN ({marks(seqs)})", seqs)]
 
 
 def sources(tx: Transaction) -> list[str]:

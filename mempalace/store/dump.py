@@ -18,7 +18,7 @@ FACT_TABLES = {
     "fact_change": "journal",
     "fact_state": "meta",
 }
-DRAWER_TABLES = {"mark": "marks", "change": "journal", "decision": "decisions", "policy": "policies"}
+DRAWER_TABLES = {"mark": "marks", "change": "journal", "decision": "decisions", "policy": "policies", "code": "codes"}
 
 
 def rows(tx: Transaction, tables: Mapping[str, str]) -> Iterator[dict[str, Any]]:

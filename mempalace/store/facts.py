@@ -215,6 +215,22 @@ def lapsed(tx: Transaction, subjects: Sequence[int], drawer_id: str, now: int, m
     return list(map(Statement._make, tx.execute(select, [*subjects, drawer_id, now, most])))
 
 
+def ever_stated(tx: Transaction, entities: Sequence[int], most: int) -> list[tuple[int, int, int | None]]:
+    """The latest statements on these, believed or not: each one's fact, and when it was recorded and replaced."""
+    either = f"subject IN ({marks(entities)}) OR object IN ({marks(entities)})"
+    select = f"SELECT fact, recorded, replaced FROM statements WHERE {either} ORDER BY +id DESC LIMIT ?"
+    return tx.execute(select, [*entities, *entities, most]).fetchall()
+
+
+def with_overlapping_values(tx: Transaction, predicate: int) -> list[int]:
+    """The subjects that had two values at once."""
+    earlier = "PARTITION BY subject ORDER BY begins ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
+    spans = f"""SELECT subject, begins, max(ends) OVER ({earlier}) AS reached FROM statements
+                WHERE predicate = ? AND replaced IS NULL AND begins < ends"""
+    select = f"SELECT DISTINCT subject FROM ({spans}) spans WHERE begins < reached ORDER BY subject"
+    return [subject for (subject,) in tx.execute(select, (predicate,))]
+
+
 def from_drawers(tx: Transaction, ids: Sequence[str], most: int) -> list[Statement]:
     select = f"{_NAMED.format('statements')} WHERE source_drawer_id IN ({marks(ids)}) AND replaced IS NULL"
     return list(map(Statement._make, tx.execute(f"{select} ORDER BY +s.id LIMIT ?", [*ids, most])))

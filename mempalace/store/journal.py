@@ -1,10 +1,11 @@
 """Who changed what, and when. Each database has its own journal, written in the change's transaction."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mempalace.store.database import Transaction
+from mempalace.core.names import name_key
+from mempalace.store.database import Transaction, marks
 
 
 class Change(NamedTuple):
@@ -12,6 +13,41 @@ class Change(NamedTuple):
     actor: str
     action: str
     detail: dict[str, Any]
+    episode: str | None = None
+    reason: str | None = None
+
+
+class Wanted(NamedTuple):
+    """Which changes a read wants. None leaves a part open."""
+
+    since: int | None = None
+    until: int | None = None
+    agent: str | None = None
+    episode: str | None = None
+    actions: Sequence[str] | None = None
+    subjects: Sequence[str] | None = None
+    instants: Sequence[int] = ()
+    """With `subjects`: also the changes of these instants that name no one subject, such as an import."""
+    in_an_episode: bool = False
+
+    def condition(self) -> tuple[str, list[object]]:
+        agent = self.agent and name_key(self.agent)
+        tests: list[tuple[str, Sequence[object]]] = [
+            ("at >= ?", [self.since]),
+            ("at <= ?", [self.until]),
+            ("? IN (actor_key, author_key)", [agent]),
+            ("episode = ?", [self.episode]),
+        ]
+        if self.in_an_episode:
+            tests.append(("episode >= ''", []))  # unlike IS NOT NULL, this takes the short index
+        if self.actions is not None:
+            tests.append((f"action IN ({marks(self.actions)})", self.actions))
+        if self.subjects is not None:
+            named = " OR ".join(f"{column} IN ({marks(self.subjects)})" for column in ("subject", "target"))
+            either = f"({named} OR (at IN ({marks(self.instants)}) AND subject IS NULL))"
+            tests.append((either, [*self.subjects, *self.subjects, *self.instants]))
+        given = [(test, values) for test, values in tests if None not in values]
+        return " AND ".join(test for test, _ in given) or "TRUE", [value for _, values in given for value in values]
 
 
 def next_instant(tx: Transaction, now: int) -> int:
@@ -24,13 +60,29 @@ def last_instant(tx: Transaction) -> int:
     return int(row[0]) if row else 0
 
 
-def record(tx: Transaction, now: int, actor: str, action: str, detail: Mapping[str, object]) -> None:
-    tx.execute(
-        "INSERT INTO journal (at, actor, action, detail) VALUES (?, ?, ?, ?)",
-        (next_instant(tx, now), actor, action, json.dumps(detail, ensure_ascii=False)),
+def record(tx: Transaction, change: Change) -> None:
+    at, actor, action, detail, episode, reason = change
+    author = detail.get("added_by") if action in ("add_drawer", "diary_write") else None
+    keys = (
+        detail.get("drawer_id") or detail.get("fact_id"),
+        detail.get("target_id"),
+        name_key(actor),
+        author and name_key(author),
     )
+    row = next_instant(tx, at), actor, action, json.dumps(detail, ensure_ascii=False), *keys, episode, reason
+    columns = "at, actor, action, detail, subject, target, actor_key, author_key, episode, reason"
+    tx.execute(f"INSERT INTO journal ({columns}) VALUES ({marks(row)})", row)
 
 
-def changes(tx: Transaction) -> list[Change]:
-    rows = tx.execute("SELECT at, actor, action, detail FROM journal ORDER BY id")
-    return [Change(at, actor, action, json.loads(detail)) for at, actor, action, detail in rows]
+def changes(tx: Transaction, wanted: Wanted, most: int = 2**62) -> list[Change]:
+    """The latest first."""
+    condition, values = wanted.condition()
+    order = "+at DESC" if wanted.in_an_episode else "at DESC"
+    columns = ", ".join(Change._fields)
+    select = f"SELECT {columns} FROM journal WHERE {condition} ORDER BY {order} LIMIT ?"
+    return [Change._make([*row[:3], json.loads(row[3]), *row[4:]]) for row in tx.execute(select, [*values, most])]
+
+
+def count(tx: Transaction, wanted: Wanted) -> int:
+    condition, values = wanted.condition()
+    return int(tx.execute(f"SELECT count(*) FROM journal WHERE {condition}", values).fetchone()[0])

@@ -30,6 +30,16 @@ def spans(tx: Transaction, seq: int) -> list[Span]:
     return list(zip([0, *ends], ends, strict=False))
 
 
+def of_notes(tx: Transaction, scope: Scope) -> Iterable[tuple[int, int, str | None, str]]:
+    """Of each drawer that is neither mined nor a diary entry: its seq, wing, given date and terms."""
+    condition, values = scope.condition()
+    notes = "kind != 'diary' AND lines IS NULL AND added_by != 'mine'"
+    select = (
+        f"SELECT seq, wing, occurred_at, terms FROM drawers d JOIN keywords USING (seq) WHERE {notes} AND {condition}"
+    )
+    return tx.execute(f"{select} ORDER BY seq", values)
+
+
 def total_terms(tx: Transaction) -> int:
     return int(get_meta(tx, TOTAL_TERMS) or 0)
 

@@ -11,8 +11,18 @@ CREATE TABLE journal (
     at INTEGER NOT NULL,
     actor TEXT NOT NULL,
     action TEXT NOT NULL,
-    detail TEXT NOT NULL  -- JSON; never a drawer's text
+    detail TEXT NOT NULL,  -- JSON; never a drawer's text
+    subject TEXT,          -- the id of the drawer or fact, if it concerns one
+    target TEXT,           -- the other end of a link
+    actor_key TEXT,
+    author_key TEXT,       -- of a drawer's added_by
+    episode TEXT,
+    reason TEXT
 );
+CREATE INDEX journal_by_time ON journal (at);
+CREATE INDEX journal_by_subject ON journal (subject) WHERE subject IS NOT NULL;
+CREATE INDEX journal_by_target ON journal (target) WHERE target IS NOT NULL;
+CREATE INDEX journal_by_episode ON journal (episode) WHERE episode IS NOT NULL;
 
 -- What an import has taken in, and what was deleted: neither is to come again.
 CREATE TABLE marks (key TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -56,6 +66,7 @@ CREATE TABLE drawers (
     tags TEXT,                  -- JSON, as given
     about TEXT                  -- likewise
 );
+CREATE INDEX drawers_by_kind ON drawers (kind, happened);
 CREATE INDEX drawers_by_expiry ON drawers (expires) WHERE expires IS NOT NULL;
 CREATE INDEX drawers_by_place ON drawers (wing, room, occurred);
 CREATE INDEX drawers_by_room ON drawers (room);
@@ -97,6 +108,9 @@ CREATE TABLE decisions (
     account TEXT NOT NULL -- JSON
 );
 CREATE INDEX decisions_by_time ON decisions ((helpful IS NULL), at);
+
+-- AAAK's codebook.
+CREATE TABLE codes (code TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 
 CREATE TABLE policies (
     id INTEGER PRIMARY KEY,

@@ -1,7 +1,7 @@
 """The four tables of names. Each maps a key to an id and keeps the first spelling."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -41,6 +41,9 @@ class NameTable:
     def starting(self, tx: Transaction, start_of_key: str, most: int) -> list[Named]:
         select = f"SELECT id, name FROM {self.table} WHERE key >= ? AND key < ? LIMIT ?"
         return list(map(Named._make, tx.execute(select, (start_of_key, start_of_key + "\U0010ffff", most))))
+
+    def each(self, tx: Transaction) -> Iterator[Named]:
+        return map(Named._make, tx.execute(f"SELECT id, name FROM {self.table} WHERE {self.in_use}"))
 
     def has_any(self, tx: Transaction) -> bool:
         return tx.execute(f"SELECT 1 FROM {self.table} LIMIT 1").fetchone() is not None

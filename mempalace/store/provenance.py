@@ -90,11 +90,10 @@ def is_marked(tx: Transaction, what: str, *about: object) -> bool:
 
 def forget_names_of_the_deleted(tx: Transaction) -> None:
     """A mined heading becomes a room's name, and so part of an id."""
-    for key in ("drawer_id", "target_id"):
-        named = f"json_extract(detail, '$.{key}')"
-        tx.execute(
-            f"UPDATE journal SET detail = '{{}}' WHERE {named} IS NOT NULL AND {named} NOT IN (SELECT id FROM drawers)"
-        )
+    is_gone = " OR ".join(
+        f"{end} NOT IN (SELECT id FROM drawers) AND {end} IS NOT NULL" for end in ("subject", "target")
+    )
+    tx.execute(f"UPDATE journal SET detail = '{{}}', subject = NULL, target = NULL, reason = NULL WHERE {is_gone}")
     in_use = "SELECT room FROM shelves UNION SELECT source_room FROM tunnels UNION SELECT target_room FROM tunnels"
     tx.execute(f"DELETE FROM rooms WHERE id NOT IN ({in_use})")
 

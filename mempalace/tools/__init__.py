@@ -1,6 +1,7 @@
 """The tools, a module for each family. Importing one enters its tools in the table."""
 
 from mempalace.tools import (
+    audit,
     browsing,
     diary,
     drawers,
@@ -10,9 +11,11 @@ from mempalace.tools import (
     navigation,
     overview,
     policy,
+    profiles,
     rearranging,
     recall,
     search,
+    session,
     upkeep,
 )
 from mempalace.tools.table import TOOLS, Listing, Tool
@@ -21,6 +24,7 @@ __all__ = [
     "TOOLS",
     "Listing",
     "Tool",
+    "audit",
     "browsing",
     "diary",
     "drawers",
@@ -30,8 +34,10 @@ __all__ = [
     "navigation",
     "overview",
     "policy",
+    "profiles",
     "rearranging",
     "recall",
     "search",
+    "session",
     "upkeep",
 ]

@@ -147,7 +147,7 @@ Ids = Annotated[
 ]
 _hyphenated = BeforeValidator(lambda value: name_key(value).replace(" ", "-") if isinstance(value, str) else value)
 DrawerKind = Annotated[Kind, _hyphenated]
-AnyKind = Annotated[Literal[Kind, "diary"], _hyphenated]
+AnyKind = Annotated[Literal[Kind, "diary", "context"], _hyphenated]
 LinkRelation = Annotated[
     Relation, BeforeValidator(lambda value: name_key(value).replace(" ", "_") if isinstance(value, str) else value)
 ]

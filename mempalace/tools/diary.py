@@ -1,11 +1,13 @@
 """Tools for an agent's diary."""
 
-from typing import Annotated, NotRequired
+import re
+from typing import Annotated, Literal, NotRequired
 
+import aaak
 from mempalace.palace import diary
 from mempalace.palace.palace import Call
-from mempalace.store.drawers import Drawer
-from mempalace.tools.arguments import EXTRA, Content, Count, Date, Limit, Name, Reveal, Topic, doc
+from mempalace.store.drawers import Drawer, Scope
+from mempalace.tools.arguments import EXTRA, Content, Count, Date, Flag, Limit, Name, Reveal, Topic, doc, lowered
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 from mempalace.tools.texts import Marks, Warned, marked, text_of, warned
@@ -19,6 +21,8 @@ class Written(Warned):
     timestamp: str
     changed: NotRequired[bool]
     reason: NotRequired[str]
+    aaak: NotRequired[str]
+    codes: NotRequired[dict[str, str]]
 
 
 class Entry(Marks):
@@ -33,6 +37,7 @@ class Diary(Remarks):
     entries: list[Entry]
     total: int
     showing: int
+    codes: NotRequired[dict[str, str]]
 
 
 @tool(Effect.APPENDS, core=True)
@@ -42,6 +47,7 @@ def diary_write(
     entry: Annotated[Content, doc("In AAAK or plain words")],
     topic: Topic = "general",
     occurred_at: Annotated[Date | None, doc("When it happened, if not now")] = None,
+    compress: Annotated[Flag, EXTRA, doc("Also put it in AAAK; the original is kept")] = False,
 ) -> Written:
     """Add to your own diary. Use at the end of a session: what you did, saw and learned."""
     filed = diary.write(call, agent_name, entry, topic, call.clock.optional(occurred_at, "occurred_at"))
@@ -54,6 +60,11 @@ def diary_write(
     }
     if not filed.is_new:
         written |= {"changed": False, "reason": "already_exists"}
+    if compress:
+        book = diary.codebook(call, learning_from=filed.drawer.content)
+        written["aaak"] = aaak.compress(filed.drawer.content, book, learn=False)
+        if used := _codes_in([written["aaak"]], book):
+            written["codes"] = used
     return warned(call, written, filed.drawer.secrets is not None)
 
 
@@ -64,16 +75,28 @@ def diary_read(
     last_n: Limit = 10,
     offset: Annotated[Count, EXTRA] = 0,
     reveal: Annotated[Reveal, EXTRA] = False,
+    format: Annotated[Literal["verbatim", "aaak", "plain"], lowered, EXTRA] = "verbatim",
+    topic: Annotated[Topic | None, EXTRA] = None,
+    since: Annotated[Date | None, EXTRA] = None,
+    until: Annotated[Date | None, EXTRA] = None,
 ) -> Diary:
     """An agent's latest diary entries, newest first. Use at the start of a session, to pick up the thread."""
-    found = diary.read(call, agent_name, last_n, offset)
-    result: Diary = {
-        "agent": found.agent,
-        "entries": [_entry(call, drawer, reveal) for drawer in found.entries],
-        "total": found.total,
-        "showing": len(found.entries),
-    }
-    return remarked(result, found.total, offset + len(found.entries), None if found.total else found.suggestions)
+    first, last = call.clock.between(since, until)
+    found = diary.read(call, agent_name, last_n, offset, Scope(since=first, until=last, topic=topic))
+    entries = [_entry(call, drawer, reveal) for drawer in found.entries]
+    result: Diary = {"agent": found.agent, "entries": entries, "total": found.total, "showing": len(entries)}
+    if format != "verbatim":
+        book = diary.codebook(call)
+        for entry in entries:
+            text = entry["content"]
+            entry["content"] = aaak.expand(text, book) if format == "plain" else aaak.compress(text, book, learn=False)
+        if format == "aaak" and (used := _codes_in([entry["content"] for entry in entries], book)):
+            result["codes"] = used
+    return remarked(result, found.total, offset + len(entries), found.suggestions)
+
+
+def _codes_in(texts: list[str], book: aaak.Codebook) -> dict[str, str]:
+    return {code: book[code] for text in texts for code in re.findall(r"\b[A-Z]{3}\b", text) if code in book}
 
 
 def _entry(call: Call, drawer: Drawer, reveal: bool = False) -> Entry:

@@ -19,6 +19,10 @@ PROTOCOL = (
     "If nothing is found, say so. Afterwards, file each decision verbatim with its reason (add_drawer), "
     "and date each fact that changed: kg_invalidate the old one, kg_add the new. End a session with diary_write."
 )
+MORE = (
+    "Unlisted tools work too: mempalace_wake_up, _recall, _walk, _history, _kg_diff and others. "
+    "See mempalace_capabilities, or start with --profile full."
+)
 
 
 class Server(TypedDict):
@@ -36,6 +40,7 @@ class Status(TypedDict):
     pending: int
     model: str
     server: Server
+    more: NotRequired[str]
     degraded: NotRequired[str]
     note: NotRequired[str]
 
@@ -73,6 +78,8 @@ def status(call: Call) -> Status:
         "model": call.settings.model,
         "server": {"version": __version__, "pid": os.getpid()},
     }
+    if call.profile is None:
+        result["more"] = MORE
     if failure := call.palace.meaning.failure:
         result["degraded"] = failure
     if left_behind := adoption.status_note(call.palace):

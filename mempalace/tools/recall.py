@@ -9,6 +9,7 @@ from mempalace.palace import recall as recalling
 from mempalace.palace import walk as walking
 from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
+from mempalace.palace.scopes import Filters
 from mempalace.store import decisions
 from mempalace.store.decisions import Decision
 from mempalace.tools.arguments import Count, Flag, Id, Limit, Query, Tokens, Wing, doc
@@ -39,6 +40,7 @@ class Explained(TypedDict):
     decision_id: str
     at: str
     by: str
+    tool: str
     prompt: str
     wing: str | None
     abstained: bool
@@ -95,7 +97,7 @@ class Walked(Remarks):
 def recall(call: Call, prompt: Query, wing: Wing | None = None, budget_tokens: Tokens = 300) -> Recalled:
     """A few lines of memory that bear on a prompt, or none if the evidence is weak. Use before you answer or act:
     unlike search, it leaves out what is superseded or about another device."""
-    found = recalling.recall(call, mask(prompt).text, wing, budget_tokens)
+    found = recalling.recall(call, mask(prompt).text, Filters(wing), budget_tokens)
     weighty_first = sorted(_omitted(found.omitted), key=lambda each: each["reason"].startswith(("weak", "not about")))
     result: Recalled = {
         "context": found.context,
@@ -128,7 +130,7 @@ def list_decisions(call: Call, limit: Limit = 20, offset: Count = 0) -> Decision
     return remarked(Decisions(decisions=[_explained(call, each) for each in page], total=total), total, offset + limit)
 
 
-@tool(Effect.REVISES)
+@tool(Effect.REVISES, journalled=False)
 def feedback(
     call: Call, decision_id: Id, helpful: Annotated[Flag, doc("Of a silence: whether it was right")]
 ) -> Labelled:
@@ -153,7 +155,7 @@ def walk(call: Call, query: Query, wing: Wing | None = None) -> Walked:
     of_drawers = [
         (event.drawer, event.text[slice(*event.span)][:_EVENT_BYTES]) for event in found.events if event.drawer
     ]
-    marks = iter(standings(call, [drawer for drawer, _ in of_drawers], stale_in(call, of_drawers)[0]))
+    marks = iter(standings(call, [drawer for drawer, _ in of_drawers], stale_in(call, of_drawers, wing)[0]))
     result: Walked = {
         "refused": found.refusal is not None,
         "confidence": found.confidence,
@@ -181,6 +183,7 @@ def _explained(call: Call, decision: Decision) -> Explained:
         "decision_id": decision.id,
         "at": call.clock.timestamp(decision.at),
         "by": decision.actor,
+        "tool": account.get("tool", "recall"),
         "prompt": decision.prompt,
         "wing": account.get("wing"),
         "abstained": not decision.spoke,

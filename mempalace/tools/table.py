@@ -5,17 +5,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
-from typing import Any, Generic, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model, model_validator
 from pydantic_core import ErrorDetails
 
 from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError, invalid, quote
+from mempalace.palace import history
 from mempalace.palace.palace import Call
-from mempalace.tools.arguments import EXTRA
+from mempalace.tools.arguments import EXTRA, Flag, Id, Remark
 
 PREFIX = "mempalace_"
+_FAMILY_OF_MODULE = {"browsing": "drawers", "rearranging": "drawers", "mining": "drawers", "policy": "recall"}
+_UNTOLD = ("additionalProperties", "minimum", "maximum", "minItems", "maxItems")
+"""What a long listing leaves for an error to say."""
+_SELF_EXPLAINING = frozenset(
+    "wing room since until limit reveal reason confidence as_of ended source_closet source_file".split()
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -74,6 +81,10 @@ class Tool:
     """One of the 19 that are listed without a profile."""
     is_listed: bool
     """False for one that only serves a command of ours, and would cost an agent tokens for nothing."""
+    is_journalled: bool
+    """It is a write that can name an episode and a reason."""
+    reads_if: Callable[[Mapping[str, Any]], bool] | None
+    """For a tool that writes, the arguments with which it only reads."""
 
     @property
     def name(self) -> str:
@@ -81,7 +92,8 @@ class Tool:
 
     @property
     def family(self) -> str:
-        return self.function.__module__.split(".")[2]
+        module = self.function.__module__.split(".")[2]
+        return _FAMILY_OF_MODULE.get(module, module)
 
     @property
     def description(self) -> str:
@@ -89,7 +101,22 @@ class Tool:
 
     @cached_property
     def parameters(self) -> list[inspect.Parameter]:
-        return list(inspect.signature(self.function).parameters.values())[1:]
+        """Its own, and after them those that the table gives to every tool of its sort."""
+        common: dict[str, tuple[object, object]] = {}
+        if self.is_journalled:
+            common = {"episode_id": (Id | None, None), "reason": (Remark | None, None)}
+        elif self.effect.read_only and self._own.keys() & {"limit", "last_n"}:
+            common = {"table": (Flag, False)}
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        return [*self._own.values()] + [
+            inspect.Parameter(name, keyword, default=default, annotation=Annotated[kind, EXTRA])
+            for name, (kind, default) in common.items()
+            if name not in self._own
+        ]
+
+    @cached_property
+    def _own(self) -> dict[str, inspect.Parameter]:
+        return dict(list(inspect.signature(self.function).parameters.items())[1:])
 
     @cached_property
     def _model(self) -> type[Arguments]:
@@ -99,20 +126,29 @@ class Tool:
         }
         return create_model(self.name, __base__=Arguments, **fields)
 
-    def schema(self, with_extras: bool) -> dict[str, Any]:
+    def schema(self, with_extras: bool, lean: bool = False) -> dict[str, Any]:
         whole = self._model.model_json_schema()
-        schema: dict[str, Any] = _compact(whole, whole.get("$defs", {}))
+        schema: dict[str, Any] = _compact(whole, whole.get("$defs", {}), lean)
         for each in self.parameters:
             if not with_extras and any(mark is EXTRA for mark in get_args(each.annotation)):
                 del schema["properties"][each.name]
         return schema
 
-    def run(self, call: Call, given: Mapping[str, object]) -> Any:
+    def read(self, given: Mapping[str, object]) -> dict[str, Any]:
         try:
-            arguments = self._model.model_validate(dict(given))
+            return dict(self._model.model_validate(dict(given)))
         except ValidationError as error:
             raise self._explained(error.errors()[0]) from None
-        return self.function(call, **dict(arguments))
+
+    def writes(self, arguments: Mapping[str, Any]) -> bool:
+        return not self.effect.read_only and not (self.reads_if and self.reads_if(arguments))
+
+    def run(self, call: Call, given: Mapping[str, object]) -> Any:
+        arguments = self.read(given)
+        if self.is_journalled:
+            call = history.within(call, arguments["episode_id"], arguments["reason"])
+        result = self.function(call, **{name: arguments[name] for name in self._own})
+        return _tabulated(result) if arguments.get("table") else result
 
     def _explained(self, error: ErrorDetails) -> PalaceError:
         name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
@@ -134,18 +170,38 @@ class Tool:
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(effect: Effect, core: bool = False, listed: bool = True) -> Callable[[Function], Function]:
+def tool(
+    effect: Effect,
+    core: bool = False,
+    listed: bool = True,
+    journalled: bool = True,
+    reads_if: Callable[[Mapping[str, Any]], bool] | None = None,
+) -> Callable[[Function], Function]:
     """Enters a function in the table. Its docstring is its description, and its module its family."""
 
     def enter(function: Function) -> Function:
-        declared = Tool(function, effect, core, listed)
+        declared = Tool(function, effect, core, listed, journalled and not effect.read_only, reads_if)
         TOOLS[declared.name] = declared
         return function
 
     return enter
 
 
-def _compact(schema: Any, definitions: Mapping[str, Any]) -> Any:
+def _tabulated(result: Any) -> dict[str, Any]:
+    """Each list of records as `columns` and `rows`, which says each key once."""
+
+    def table(value: Any) -> Any:
+        if not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
+            return value
+        columns = list(dict.fromkeys(key for each in value for key in each))
+        return {"columns": columns, "rows": [[each.get(key) for key in columns] for each in value]}
+
+    if isinstance(result, Listing):
+        return {**table(result), **(result.note or {})}
+    return {key: value if key == "suggestions" else table(value) for key, value in result.items()}
+
+
+def _compact(schema: Any, definitions: Mapping[str, Any], lean: bool) -> Any:
     """Without what costs an agent tokens and tells it nothing: titles, null defaults, references."""
     if not isinstance(schema, dict):
         return schema
@@ -153,8 +209,14 @@ def _compact(schema: Any, definitions: Mapping[str, Any]) -> Any:
     schema |= next((choice for choice in schema.pop("anyOf", []) if choice != {"type": "null"}), {})
     schema |= definitions.get(schema.pop("$ref", "").rpartition("/")[2], {})
     compact = {key: value for key, value in schema.items() if key not in ("title", "$defs") and value is not None}
+    if lean:
+        compact = {key: value for key, value in compact.items() if key not in _UNTOLD and (key != "default" or value)}
     if "properties" in compact:
-        compact["properties"] = {name: _compact(each, definitions) for name, each in schema["properties"].items()}
+        compact["properties"] = {name: _compact(each, definitions, lean) for name, each in schema["properties"].items()}
+        for name in _SELF_EXPLAINING & compact["properties"].keys() if lean else ():
+            compact["properties"][name].pop("description", None)
     if "items" in compact:
-        compact["items"] = _compact(compact["items"], definitions)
+        compact["items"] = _compact(compact["items"], definitions, lean)
+        for each in compact["items"].get("properties", {}).values() if lean else ():
+            each.pop("description", None)
     return compact

@@ -8,7 +8,9 @@ import aaak
 from mempalace.core.assertions import Sentence, sentences
 from mempalace.core.errors import PalaceError
 from mempalace.core.identifiers import find_identifiers
+from mempalace.core.moments import DAY
 from mempalace.core.names import DIARY_KIND, entity_key
+from mempalace.palace.facts.grounds import facts_in_scope
 from mempalace.palace.facts.mentions import without_facts
 from mempalace.palace.facts.views import View, facing, reading
 from mempalace.palace.palace import Call
@@ -28,8 +30,13 @@ class Lapse(NamedTuple):
     """What took its place, if anything."""
 
 
-def stale_in(call: Call, shown: Sequence[tuple[Drawer, str]]) -> tuple[list[list[Lapse]], str | None]:
-    """For each drawer, with the part of its text that is shown. Drawers outlive damaged facts: then, why."""
+def stale_in(
+    call: Call, shown: Sequence[tuple[Drawer, str]], wing: str | None = None
+) -> tuple[list[list[Lapse]], str | None]:
+    """For each drawer, with the part of its text that is shown. Drawers outlive damaged facts: then, why.
+
+    With `wing`, no current value is told that rests on another wing's drawer.
+    """
     found: list[list[Lapse]] = [[] for _ in shown]
     try:
         with reading(call) as view:
@@ -37,7 +44,7 @@ def stale_in(call: Call, shown: Sequence[tuple[Drawer, str]]) -> tuple[list[list
                 found = [list(islice(_lapses(view, drawer, text), _MOST_LAPSES)) for drawer, text in shown]
     except PalaceError as error:
         return found, without_facts(error)
-    return found, None
+    return [[each._replace(current=facts_in_scope(call, wing, each.current)) for each in some] for some in found], None
 
 
 def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
@@ -60,7 +67,8 @@ def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
             continue
         is_single = view.rule(old.predicate).single
         current = [each for each in values if is_single or each.begins >= old.ends or each.fact == old.fact]
-        tells_the_change = any(sentence.names(each.object) for sentence in said for each in current)
+        only_plans_it = old.replaced is None and drawer.happened < old.ends - DAY
+        tells_the_change = not only_plans_it and any(s.names(each.object) for s in said for each in current)
         if not tells_the_change and (is_implied or not all(_true_of_another(view, old, e) for _, e in stating)):
             told |= {old.triple[:2]} if is_single else set()
             yield Lapse(old, current[:_MOST_VALUES])

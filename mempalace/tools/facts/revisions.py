@@ -121,7 +121,7 @@ def kg_correct(
             window = Window(start, end, firm=end is not None and (window.firm or valid_to is not None))
             change = corrections.correct(ledger, last, window, object, reason)
         if change.changed:
-            ledger.journal(change.statement, reason=reason, retracted=retract)
+            ledger.journal(change.statement, retracted=retract)
         corrected: Corrected = {
             **shown_add(call, change),
             "history": _history(call, corrections.versions(ledger.tx, fact_id)),
@@ -145,7 +145,7 @@ def kg_history(call: Call, fact_id: Id, known_at: KnownAt = None) -> History:
     return {"fact_id": fact_id, "history": _history(call, versions)}
 
 
-@tool(Effect.REMOVES)
+@tool(Effect.REMOVES, reads_if=lambda given: given["action"] == "list")
 def kg_alias(
     call: Call,
     action: Annotated[Literal["merge", "unmerge", "list"], lowered],
@@ -167,7 +167,7 @@ def kg_alias(
         else:
             done = corrections.unmerge(ledger, canonical, alias)
         if done.changed:
-            ledger.journal(change=action, canonical=done.canonical, alias=done.alias, reason=reason)
+            ledger.journal(change=action, canonical=done.canonical, alias=done.alias)
         clashes = [
             (new, old) for new in done.statements for old in ledger.rivals(new.triple) if changes.clash(new, old)
         ]

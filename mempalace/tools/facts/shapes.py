@@ -13,7 +13,7 @@ from mempalace.tools.arguments import Date, doc
 from mempalace.tools.texts import Warned, warned
 
 AsOf = Annotated[Date | None, doc("At the close of this date; default now")]
-KnownAt = Annotated[Date | None, doc("Answer from what had been recorded by then")]
+KnownAt = Annotated[Date | None, doc("As believed on this date")]
 
 _MOST_CONFLICTS = 5
 

@@ -1,0 +1,26 @@
+"""The `mempalace` command. A hook is served without loading the others, which would take longer than its work."""
+
+import sys
+
+from mempalace import hook
+from mempalace.server.session import ToolSession
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    command = words[2:] if words[:1] == ["--palace"] else words
+    if command[:1] == ["hook"] and "--help" not in words:
+        hook.run(words, _mine)
+    from mempalace import cli
+
+    cli.main()
+
+
+def _mine(session: ToolSession, transcript: str, wing: str) -> None:
+    from mempalace.cli.mining import mine_transcript
+
+    mine_transcript(session, transcript, wing)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,162 @@
+"""Tools that group writes into episodes, and read the journal."""
+
+import json
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from mempalace.core.errors import invalid
+from mempalace.core.limits import PAGE_SIZE
+from mempalace.palace import history as journals
+from mempalace.palace.facts.ledger import Claim
+from mempalace.palace.palace import Call
+from mempalace.store.journal import Change, Wanted
+from mempalace.tools.arguments import Count, Date, Entity, Id, Limit, Name, Remark, doc, lowered
+from mempalace.tools.paging import Remarks, remarked
+from mempalace.tools.table import Effect, tool
+
+_SHOWN = 50
+_TELLING = ("fact", "window", "drawer_id", "relation", "target_id", "title", "outcome")
+
+
+class Entry(TypedDict):
+    at: str
+    by: str
+    action: str
+    what: str
+    detail: dict[str, Any]
+    episode_id: NotRequired[str]
+    reason: NotRequired[str]
+
+
+class Episodes(Remarks, total=False):
+    """One episode, or a list of them."""
+
+    episode_id: str
+    title: str
+    by: str
+    opened_at: str
+    closed_at: str | None
+    outcome: str | None
+    success: bool
+    changed: bool
+    writes: list[Entry]
+    episodes: "list[Episodes]"
+
+
+class History(Remarks, total=False):
+    changes: list[Entry]
+    total: int
+    user_text: str
+    assistant_text: str
+    artifacts: list[dict[str, str]]
+
+
+@tool(Effect.ADDS, journalled=False, reads_if=lambda given: given["action"] in ("show", "list"))
+def episode(
+    call: Call,
+    action: Annotated[Literal["open", "close", "show", "list"], lowered],
+    episode_id: Id | None = None,
+    title: Annotated[Remark | None, doc("To open: what was asked")] = None,
+    outcome: Annotated[Remark | None, doc("To close")] = None,
+) -> Episodes:
+    """A piece of work. Use around a change: open one, give its episode_id and a reason with each write, close it."""
+    given = {name for name, value in (("episode_id", episode_id), ("title", title), ("outcome", outcome)) if value}
+    needed = {"open": {"title"}, "list": set()}.get(action, {"episode_id"})
+    if given - ({"outcome"} if action == "close" else set()) != needed:
+        raise invalid(f"{action} takes {', '.join(needed) or 'nothing else'}.", "Only close takes an outcome.")
+    if action in ("open", "close"):
+        found, changed = (
+            journals.open_episode(call, title) if title else journals.close_episode(call, str(episode_id), outcome)
+        )
+        return {**_episode(call, found), "success": True, "changed": changed}
+    with call.palace.drawers.read() as tx:
+        some = [journals.episode(tx, episode_id)] if episode_id else journals.episodes(tx)
+    if not episode_id:
+        result, total = Episodes(episodes=[_episode(call, each) for each in some[:_SHOWN]]), len(some)
+    else:
+        writes, total = _writes(call, episode_id, _SHOWN)
+        result = {**_episode(call, some[0]), "writes": [_entry(call, each._replace(episode=None)) for each in writes]}
+    if total > _SHOWN:
+        result |= {"truncated": True, "hint": f"These are the last {_SHOWN} of {total}; mempalace_history has all."}
+    return result
+
+
+@tool(Effect.READS)
+def history(
+    call: Call,
+    entity: Entity | None = None,
+    drawer_id: Id | None = None,
+    agent: Name | None = None,
+    episode_id: Id | None = None,
+    since: Date | None = None,
+    until: Date | None = None,
+    format: Annotated[
+        Literal["list", "gait"], lowered, doc("gait: an episode as gait_record_turn's arguments")
+    ] = "list",
+    limit: Limit = 50,
+    offset: Count = 0,
+) -> History:
+    """Who changed what, when and why, latest first. Use in an audit."""
+    with call.palace.drawers.read() as tx:
+        found = journals.episode(tx, episode_id) if episode_id else None
+    if format == "gait":
+        if found is None or any((entity, drawer_id, agent, since, until, offset)):
+            raise invalid("format gait takes episode_id, and no other filter.", "It gives one whole episode.")
+        return _gait(call, found)
+    wanted, suggestions = Wanted(*call.clock.between(since, until), agent, episode_id), None
+    if entity:
+        subjects, instants, suggestions = journals.concerning(call, entity)
+        wanted = wanted._replace(subjects=subjects, instants=instants)
+    if drawer_id:
+        wanted = wanted._replace(subjects=[drawer_id] * (not entity or drawer_id in subjects), instants=())
+    changes, total = journals.changes(call, wanted, limit, offset)
+    result = History(changes=[_entry(call, each) for each in changes], total=total)
+    return remarked(result, total, offset + limit, suggestions)
+
+
+def _episode(call: Call, found: journals.Episode) -> Episodes:
+    return {
+        "episode_id": found.id,
+        "title": found.title,
+        "by": found.opened.actor,
+        "opened_at": call.clock.timestamp(found.opened.at),
+        "closed_at": call.clock.timestamp(found.closed.at) if found.closed else None,
+        "outcome": found.outcome,
+    }
+
+
+def _writes(call: Call, episode_id: str, most: int) -> tuple[list[Change], int]:
+    """The last ones, oldest first."""
+    changes, total = journals.changes(call, Wanted(episode=episode_id), most + 2)
+    writes = [each for each in changes if each.action not in (journals.OPENING, journals.CLOSING)]
+    return writes[:most][::-1], total - 1 - any(each.action == journals.CLOSING for each in changes)
+
+
+def _entry(call: Call, change: Change) -> Entry:
+    detail = {name: str(Claim(*value)) if name == "fact" else value for name, value in change.detail.items() if value}
+    named = [detail[key] for key in _TELLING if key in detail]
+    what = " ".join(named) or ", ".join(f"{name} {value}" for name, value in detail.items())
+    at = call.clock.timestamp(change.at)
+    entry: Entry = {"at": at, "by": change.actor, "action": change.action, "what": what, "detail": detail}
+    if change.episode:
+        entry["episode_id"] = change.episode
+    if change.reason:
+        entry["reason"] = change.reason
+    return entry
+
+
+def _gait(call: Call, found: journals.Episode) -> History:
+    """Exactly the three arguments, so that it can be passed on as it is."""
+    writes, total = _writes(call, found.id, PAGE_SIZE)
+    entries = [_entry(call, each) for each in writes]
+    lines = [f"{total - len(writes)} earlier writes are left out."] * (total > len(writes))
+    for entry in entries:
+        lines.append(
+            f"{entry['action']}: {entry['what']}" + (f" (reason: {entry['reason']})" if "reason" in entry else "")
+        )
+    lines += [f"Outcome: {found.outcome}"] * bool(found.outcome)
+    record = json.dumps({**_episode(call, found), "writes": entries}, ensure_ascii=False, indent=1)
+    return {
+        "user_text": found.title,
+        "assistant_text": "\n".join(lines) or "Nothing was written.",
+        "artifacts": [{"path": f"mempalace/{found.id}.json", "content": record}],
+    }

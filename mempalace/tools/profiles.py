@@ -1,0 +1,107 @@
+"""Which tools a caller is shown and may call, and the tool that tells it what else there is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, NotRequired, Self, TypedDict
+
+from mempalace.core.errors import invalid, quote
+from mempalace.palace.palace import Call
+from mempalace.tools.arguments import Flag, Name, doc
+from mempalace.tools.table import TOOLS, Effect, Tool, tool
+
+FAMILIES = {
+    "core": "MemPalace's 19 tools",
+    "overview": "What the palace holds",
+    "search": "Ranked hits for a query",
+    "drawers": "File, read, move and delete verbatim text",
+    "facts": "What was true when, and the network as a graph",
+    "navigation": "Rooms and the tunnels between them",
+    "diary": "An agent's diary",
+    "links": "What supersedes, supports or disputes a drawer",
+    "recall": "Memory that keeps silent when unsure, and its evidence",
+    "session": "Waking up, and what the operator says",
+    "audit": "Episodes and the journal",
+    "upkeep": "Tidying and reindexing",
+}
+_FULL = "full"
+
+
+@dataclass(frozen=True)
+class Profile:
+    families: frozenset[str] | None = None
+    """None lists the 19, and lets every tool be called."""
+    read_only: bool = False
+
+    @classmethod
+    def named(cls, names: str | None, read_only: bool) -> Self:
+        wanted = frozenset((names or "").lower().replace(",", " ").split())
+        if unknown := wanted - {_FULL, *FAMILIES}:
+            hint = f"Give --profile {_FULL}, or any of these with commas between them: {', '.join(FAMILIES)}."
+            raise invalid(f"There is no profile {quote(min(unknown))}.", hint)
+        return cls(frozenset(FAMILIES) if _FULL in wanted else wanted or None, read_only)
+
+    def loads(self, declared: Tool) -> bool:
+        if self.families is None or declared.function is capabilities:
+            return True
+        return declared.family in self.families or (declared.is_core and "core" in self.families)
+
+    def lists(self, declared: Tool) -> bool:
+        is_shown = declared.is_core if self.families is None else declared.is_listed and self.loads(declared)
+        return is_shown and (declared.effect.read_only or not self.read_only)
+
+    def refusal(self, declared: Tool, given: Mapping[str, object]) -> str | None:
+        if not self.loads(declared):
+            flag = ",".join([*sorted(self.families or ()), declared.family])
+            problem = f"{declared.name} is in the family {declared.family}, which is not loaded."
+            return f"{problem} Start the server with --profile {flag}."
+        if self.read_only and declared.writes(declared.read(given) if declared.reads_if else {}):
+            return f"{declared.name} (family {declared.family}) writes. Start the server without --read-only."
+        return None
+
+
+class Family(TypedDict):
+    family: str
+    about: str
+    loaded: bool
+    tools: list[Any]
+
+
+class Capabilities(TypedDict):
+    families: list[Family]
+    hint: NotRequired[str]
+
+
+@tool(Effect.READS)
+def capabilities(
+    call: Call, family: Annotated[Name | None, doc("Describe its tools")] = None, include_schema: Flag = False
+) -> Capabilities:
+    """The families of tools, and which are loaded. Use when you lack a tool."""
+    if family and family.lower() not in FAMILIES:
+        raise invalid(f"There is no family {quote(family)}.", f"The families are {', '.join(FAMILIES)}.")
+
+    def described(each: Tool) -> object:
+        about = {"name": each.name, "description": each.description}
+        return (
+            {**about, "input_schema": each.schema(with_extras=True)}
+            if include_schema
+            else about
+            if family
+            else each.name
+        )
+
+    families: list[Family] = [
+        {
+            "family": name,
+            "about": FAMILIES[name],
+            "loaded": call.profile is None or name in call.profile,
+            "tools": [
+                described(each)
+                for each in TOOLS.values()
+                if each.is_listed and (each.is_core if name == "core" else each.family == name)
+            ],
+        }
+        for name in ([family.lower()] if family else FAMILIES)
+    ]
+    if all(each["loaded"] for each in families):
+        return {"families": families}
+    return {"families": families, "hint": "To load a family, add it to the server's --profile or MEMPALACE_PROFILE."}

@@ -1,0 +1,62 @@
+"""Episodes, the journal as history, and tidying."""
+
+import json
+
+from tests.callers import refused
+
+
+def test_an_episode_lists_its_writes_with_their_reasons(palace):
+    episode = palace.episode("open", title="Upgrade R1")["episode_id"]
+    assert palace.episode("open", title="Upgrade R1")["episode_id"] == episode
+    (note,) = palace.file("R1 is upgraded.", episode_id=episode, reason="for the audit")
+    palace.kg_add("R1", "runs_version", "17.12.1", "2026-03-15", episode_id=episode, reason="memory leak")
+    palace.file("Unrelated.")
+    palace.episode("close", episode, outcome="No alarms")
+
+    shown = palace.episode("show", episode)
+    assert [(each["action"], each["reason"]) for each in shown["writes"]] == [
+        ("add_drawer", "for the audit"),
+        ("kg_add", "memory leak"),
+    ]
+    gait = palace.history(episode_id=episode, format="gait")
+    assert set(gait) == {"user_text", "assistant_text", "artifacts"} and gait["user_text"] == "Upgrade R1"
+    assert note in gait["assistant_text"] and json.loads(gait["artifacts"][0]["content"])["outcome"] == "No alarms"
+
+    for code, name in (("episode_closed", episode), ("not_found", "episode_0")):
+        with refused(code, name):
+            palace.file("Too late.", episode_id=name)
+    assert palace.status()["total_drawers"] == 2
+
+
+def test_history_by_entity_drawer_agent_and_date(palace):
+    palace.now = "2026-03-01"
+    (note,) = palace.file("R1 has a new fan.", added_by="Net Ops")
+    palace.kg_add("R2", "in", "lab")
+    palace.now = "2026-03-05"
+    palace.kg_add("R1", "in", "lab")
+    palace.update_drawer(note, room="hardware")
+
+    def actions(**wanted):
+        return sorted(each["action"] for each in palace.history(**wanted)["changes"])
+
+    assert actions(entity="r1") == ["add_drawer", "kg_add", "update_drawer"]
+    assert actions(drawer_id=note) == ["add_drawer", "update_drawer"]
+    assert actions(agent="net-ops") == ["add_drawer"]
+    assert actions(until="2026-03-01") == ["add_drawer", "kg_add"]
+    assert palace.history(limit=3)["truncated"]
+
+
+def test_tidy_proposes_and_applies_only_when_told_and_deletes_nothing(cli, shim):
+    shim.file("The core switch needs a new fan.", "The core switch needs a new fan!", "The core switch needs no fan.")
+    shim.file("A room of its own.", room="note")
+    shim.kg_add("core-r1", "runs_version", "17.6", "2025-01-01")
+    shim.kg_add("core-r1", "runs_version", "17.9", "2026-01-01")
+    shim.kg_add("core-r1.example.net", "located_in", "lab")
+    changes = shim.history()["total"]
+    assert [each["kind"] for each in cli.json("tidy")["proposals"]] == ["duplicate", "alias", "conflict", "room"]
+    assert shim.history()["total"] == changes
+
+    assert all(each["applied"] for each in cli.json("tidy", "--apply", "all")["proposals"])
+    after = cli.json("tidy")
+    assert (after["proposals"], after["health"]["drawers"], after["health"]["superseded"]) == ([], 4, 1)
+    assert {each["object"] for each in shim.kg_query("core-r1", "now")["facts"]} == {"17.9", "lab"}

@@ -1,0 +1,55 @@
+"""Tool families, --read-only, and tables."""
+
+import json
+import re
+
+from mempalace.tools import TOOLS
+from mempalace.tools.profiles import FAMILIES
+from tests.callers import ROOT, tool_call
+
+
+def listing(server):
+    return {each["name"].removeprefix("mempalace_"): each for each in server.request("tools/list")["result"]["tools"]}
+
+
+def test_a_tool_outside_the_profile_names_its_family_and_flag(shim):
+    with shim.open("--profile", "recall,diary") as server:
+        assert set(listing(server)) == {*"recall explain feedback walk diary_write diary_read capabilities".split()}
+        error = server.ask(tool_call("mempalace_kg_stats", {}))["error"]
+        assert error["code"] == -32601 and "--profile diary,facts,recall" in error["message"].replace(
+            "recall,facts", "facts,recall"
+        )
+        (family,) = server.capabilities("facts", True)["families"]
+        assert not family["loaded"] and all(each["input_schema"] for each in family["tools"])
+    assert "mempalace_capabilities" in shim.status()["more"]
+
+
+def test_full_is_short_and_says_when_to_use_each(shim):
+    with shim.open("--profile", "full") as server:
+        listed = listing(server)
+    assert len(json.dumps(list(listed.values()))) < 36_000
+    assert [name for name, each in listed.items() if not re.search(r"\b(Use|Call) ", each["description"])] == []
+    assert {tool.family for tool in TOOLS.values() if tool.is_listed} - {"profiles"} == FAMILIES.keys() - {"core"}
+
+
+def test_read_only_drops_every_write(shim):
+    with shim.open("--profile", "full", "--read-only") as server:
+        assert all(each["annotations"]["readOnlyHint"] for each in listing(server).values())
+        for name, tool in TOOLS.items():
+            if not tool.effect.read_only and not tool.reads_if:
+                assert server.ask(tool_call(name, {}))["error"]["code"] == -32601
+        assert server.context()["context"] == {}
+        assert server.ask(tool_call("mempalace_context", {"domain": "role", "text": "x"}))["error"]["code"] == -32601
+
+
+def test_a_table_holds_what_the_list_does(palace):
+    palace.file("one", "two")
+    table = palace.list_drawers(table=True)["drawers"]
+    assert [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]] == palace.list_drawers()["drawers"]
+
+
+def test_the_skill_calls_real_tools_with_valid_arguments():
+    calls = re.findall(r"(mempalace_\w+) '(\{.*\})'", (ROOT / "skills/mempalace/SKILL.md").read_text())
+    assert len(calls) > 8
+    for name, arguments in calls:
+        TOOLS[name].read(json.loads(arguments))
