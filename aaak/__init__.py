@@ -2,8 +2,8 @@
 
 from aaak.codebook import Codebook
 from aaak.compression import compress
-from aaak.expansion import expand
+from aaak.expansion import expand, is_shorthand
 from aaak.spec import SPEC
 from aaak.syntax import Entry, Field, Kind, Token, parse
 
-__all__ = ["SPEC", "Codebook", "Entry", "Field", "Kind", "Token", "compress", "expand", "parse"]
+__all__ = ["SPEC", "Codebook", "Entry", "Field", "Kind", "Token", "compress", "expand", "is_shorthand", "parse"]

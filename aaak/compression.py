@@ -38,6 +38,10 @@ _SILENT = frozenset(
 )
 _AUXILIARY = frozenset("was were has have had".split())
 _LINKING = frozenset("of in on at for that".split())
+_NUMBERS = frozenset(
+    """zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty half
+    noon midnight least most all""".split()
+)
 _JOINING = frozenset("and but so because".split())
 _NEGATION = re.compile(r"no|not|never|none|nor|neither|without|cannot|unable|nothing|nobody|nowhere|\w+n['’]t")
 _TAKES_A_PARTICLE = re.compile(
@@ -52,6 +56,7 @@ _CALENDAR = frozenset(
 )
 _VERBATIM = r"```(?s:.*?)(?:```|\Z)|`[^`\n]{1,500}`|\"[^\"\n]{1,500}\"|“[^”\n]{1,500}”|^[ \t]+\S.*"
 _TOKEN = re.compile(rf"(?:{_VERBATIM}|\S)+|\n", re.MULTILINE)
+_ACTS = re.compile(r" (?:[a-z]+ed|said|is|was|has|had|will)\b")
 _NAME = re.compile(r"(?<![\w./@:`'’-])[A-Z][a-z]{1,30}(?: [A-Z][a-z]{1,30}){1,3}(?![\w/@-]|\.\w)")
 
 
@@ -60,11 +65,10 @@ def names(text: str) -> Iterator[str]:
     for found in _NAME.finditer(text):
         words = found[0].split()
         begins_sentence = not re.search(r"[a-z,] \Z", text[max(found.start() - 2, 0) : found.start()])
-        words = (
-            words[1:]
-            if begins_sentence and (words[0].lower() in _SILENT | _LINKING or words[0].endswith("ed"))
-            else words
-        )
+        if begins_sentence and (
+            words[2:] or words[0].lower() in _SILENT | _LINKING or not _ACTS.match(text, found.end())
+        ):
+            words = words[1:]  # it may be a verb: "Ask Alice Carter"
         is_plain = not any(word.lower() in _CALENDAR or _NEGATION.fullmatch(word.lower()) for word in words)
         if is_plain and words[1:]:
             yield " ".join(words)
@@ -102,7 +106,7 @@ def _field(tokens: list[str], codes: dict[tuple[str, ...], str]) -> str:
         return " ".join(tokens) + closer if not _is_prose(tokens) else _field(tokens, codes) + closer
     bare = [token.removesuffix(",") for token in tokens]
     plain = bare.copy()
-    if (bare and re.fullmatch("[A-Z][a-z']+|I", bare[0])) or (bare[:1] == ["A"] and "".join(bare[1:2]).islower()):
+    if bare and re.fullmatch("[A-Z][a-z']+|I", bare[0]):  # not A, as in "A side is down"
         plain[0] = bare[0].lower()
     kept, at = [], 0
     while at < len(tokens):
@@ -144,12 +148,13 @@ def _is_needless(words: list[str], at: int, ends_clause: bool) -> bool:
         )
     if word in _AUXILIARY:
         return bool(_PARTICIPLE.fullmatch(after))
-    if word in _LINKING:
-        stands_between_figures = any(map(str.isdigit, before)) and any(map(str.isdigit, after))
-        return not (
-            stands_between_figures
-            or after[:1].isdigit()
-            or _TAKES_A_PARTICLE.fullmatch(before)
-            or after in ("and", "or")
-        )
-    return False
+    if word in ("in", "on"):  # or else it may be a direction or a state: "soft in", "mode on"
+        is_preposition = after in ("the", "a", "an", "our") or (after[:1].isalpha() and _is_figure(after))
+        if not is_preposition or before in ("in", "out", "mode") or _TAKES_A_PARTICLE.fullmatch(before):
+            return False
+    is_by_a_figure = after[:1].isdigit() or after in _NUMBERS or (_is_figure(before) and _is_figure(after))
+    return word in _LINKING and not (is_by_a_figure or after in ("and", "or"))
+
+
+def _is_figure(word: str) -> bool:
+    return word in _NUMBERS or any(map(str.isdigit, word))

@@ -1,10 +1,12 @@
 """AAAK into plain words, for people and for the search index."""
 
+import re
 from collections.abc import Mapping
 
 from aaak.syntax import Field, Kind, Token, parse
 
 _FIXED_WORDS = {Kind.JOINT: " ", Kind.PLUS: " and ", Kind.ARROW: " to ", Kind.WARNING: " warning: "}
+_MARKS = (Kind.JOINT, Kind.ARROW, Kind.WARNING, Kind.STARS)
 
 
 def expand(text: str, codes: Mapping[str, str] | None = None) -> str:
@@ -38,3 +40,9 @@ def _words(token: Token, codes: Mapping[str, str]) -> str:
         case Kind.CODE:
             return codes.get(token.text, token.text)
     return _FIXED_WORDS.get(token.kind, token.text)
+
+
+def is_shorthand(text: str) -> bool:
+    """Whether it has any of AAAK's marks. In plain English, `|` is a pipe and three capitals are not a code."""
+    tokens = (token for field in parse(text).fields for token in (*field.key, *field.value))
+    return bool(re.search(r"\S\|\S", text)) or any(token.kind in _MARKS for token in tokens)

@@ -38,10 +38,10 @@ def _serve(options: dict[str, str], mine: Callable[[ToolSession, str, str], None
     event: dict[str, Any] = json.loads(sys.stdin.buffer.read(MESSAGE_BYTES).decode("utf-8-sig", "replace"))
     name = re.sub("[^a-z]", "", (event.get("hook_event_name") or options.get("--hook", "")).lower())
     chosen = options.get("--wing") or os.environ.get("MEMPALACE_WING")
-    project = os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or os.getcwd()
+    transcript = os.path.realpath(os.path.expanduser(path)) if (path := event.get("transcript_path")) else ""
+    project = os.environ.get("CLAUDE_PROJECT_DIR") or _first_folder(transcript) or event.get("cwd") or os.getcwd()
     wing = chosen or os.path.basename(os.path.normpath(project))[:100] or "files"
     session = ToolSession(options.get("--palace"), "claude-code", options.get("--agent"))
-    transcript = os.path.realpath(os.path.expanduser(path)) if (path := event.get("transcript_path")) else ""
     scope = {"wing": wing, "only_wing": bool(chosen), "transcript": transcript}
     if name == "sessionstart":
         _tell("SessionStart", session.call("hook_context", scope)[0]["context"])
@@ -55,6 +55,15 @@ def _serve(options: dict[str, str], mine: Callable[[ToolSession, str, str], None
         session.call("capture", {"text": event["prompt"][:QUERY_CHARS], "wing": wing})
     elif name in _SAVING_EVENTS and os.path.isfile(transcript):
         _apart(lambda: mine(session, transcript, wing), session.palace)
+
+
+def _first_folder(transcript: str) -> str | None:
+    """Where the session began. An event's `cwd` follows each `cd`."""
+    if not os.path.isfile(transcript):
+        return None
+    with open(transcript, errors="replace") as lines:
+        found = re.search(r'"cwd": ?("(?:[^"\\]|\\.)*")', lines.read(200_000))
+    return str(json.loads(found[1])) if found else None
 
 
 def _tell(event: str, context: str) -> None:

@@ -6,10 +6,13 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -199,3 +202,22 @@ class Cli:
 
 def bytes_under(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def needs(found, what):
+    """In CI a missing component is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+def http(url, body=None, headers=None, context=None):
+    """A GET, or with a body a POST of JSON. No proxy is asked, and no status raises."""
+    parts = urlsplit(url)
+    kind = partial(HTTPSConnection, context=context) if parts.scheme == "https" else HTTPConnection
+    with closing(kind(parts.netloc, timeout=60)) as connection:
+        data = None if body is None else json.dumps(body)
+        usual = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        connection.request("GET" if data is None else "POST", parts.path or "/", data, usual | (headers or {}))
+        answer = connection.getresponse()
+        return SimpleNamespace(status=answer.status, headers=answer.headers, text=answer.read().decode())

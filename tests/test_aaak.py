@@ -61,9 +61,12 @@ def test_compression_keeps_identifiers_numbers_dates_and_negations_in_order(word
     ("text", "short"),
     [
         ("The BGP session on R1 was reset. It did not come back.", "BGP session R1 reset|did not come back"),
-        ("It is announced at all times.", "announced all times"),
+        ("It is announced at all times.", "announced at all times"),
+        ("The ACL is applied in on Gi0/1 and out on Gi0/2.", "ACL applied in on Gi0/1 and out on Gi0/2"),
+        ("Turn the port on before the cutover.", "Turn port on before cutover"),
+        ("A side is down for ten minutes.", "A side down for ten minutes"),
         ("We do not need to reload it.", "do not need to reload it"),
-        ("Run `show the thing` in Building A.", "Run `show the thing` Building A"),
+        ("Run `show the thing` in Building A.", "Run `show the thing` in Building A"),
         ("interface Gi0/1\n description link to the core", "interface Gi0/1\n description link to the core"),
     ],
 )
@@ -76,3 +79,8 @@ def test_no_code_stands_for_two_names(names):
     book = aaak.Codebook()
     codes = [book.enter(name) for name in names]
     assert [book[code] for code in codes] == names == [book[book.enter(name)] for name in names]
+
+
+def test_a_verb_is_no_part_of_a_name():
+    aaak.compress("Ask Alice Carter. Bob Smith agreed. Tell Carol.", book := aaak.Codebook())
+    assert sorted(book.values()) == ["Alice Carter", "Bob Smith"]

@@ -60,3 +60,12 @@ def test_tidy_proposes_and_applies_only_when_told_and_deletes_nothing(cli, shim)
     after = cli.json("tidy")
     assert (after["proposals"], after["health"]["drawers"], after["health"]["superseded"]) == ([], 4, 1)
     assert {each["object"] for each in shim.kg_query("core-r1", "now")["facts"]} == {"17.9", "lab"}
+
+
+def test_tidy_leaves_to_a_person_what_may_differ(palace):
+    palace.file("Feed A is down.", "Feed is down.", "The firewall is up.", "Is the firewall up?")
+    palace.file("Alert when loss > 5%.", "Alert when loss < 5%.")
+    palace.kg_add("fw1", "located_in", "site3")
+    palace.kg_add("fw1.lab.example.com", "located_in", "site19")
+    proposals = palace.tidy()["proposals"]
+    assert "located_in" in proposals[-1]["says"] and not any(each["call"] for each in proposals)

@@ -76,3 +76,5 @@ def test_a_compressed_entry_keeps_its_original_and_its_codes(palace):
     assert contents(since="2026-03-02", until="2026-04") == [second]
     palace.diary_write("ops", f"{one}.req:new.vlan")
     assert contents(format="plain", last_n=1) == ["Alice Carter req: new vlan"]
+    palace.diary_write("ops", english := f"{one} is a site. Try show run | include ntp.")
+    assert contents(format="plain", last_n=1) == [english]

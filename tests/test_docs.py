@@ -25,7 +25,7 @@ def test_every_setting_is_documented():
 def test_links_lead_somewhere_and_examples_print_what_is_shown(page, folder):
     text = page.read_text()
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-        linked = (page.parent / (target or page.name)).read_text()
+        linked = (page.parent / (target or page.name)).read_text(errors="replace")
         assert not anchor or anchor in [title.lower().replace(" ", "-") for title in re.findall("#+ (.*)", linked)]
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
     for command, shown in re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", text, re.MULTILINE):

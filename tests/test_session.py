@@ -7,6 +7,19 @@ import pytest
 from tests.callers import eventually
 
 CORRECTION = "Actually, use Gi0/2 for uplinks at this site."
+WHOLE_RULES = [
+    "Never reload R1. Unless Bob approves it.",
+    "Always run these before a change:\n- show ip bgp summary\n- show ip route",
+    "Always use approx. 10 seconds for hold timers.",
+]
+
+
+def test_a_run_of_corrections_crowds_out_no_preference_and_the_rest_is_counted(palace):
+    palace.file("Never reload a core switch by day.", kind="preference")
+    palace.file(*(f"Actually, rack {n} is fed by PDU {n}." for n in range(30)), kind="correction")
+    awake = palace.wake_up(wing="net")
+    assert "Never reload" in awake["context"]
+    assert f"{31 - awake['context'].count('- [')} more" in awake["hint"]
 
 
 def test_context_is_set_replaced_and_cleared_and_nothing_is_lost(palace):
@@ -37,6 +50,8 @@ def test_waking_up_within_a_budget(palace, budget):
     ("text", "kind", "words"),
     [
         (CORRECTION, "correction", CORRECTION),
+        *((text, "correction", text) for text in ("Actually, use Gi0/3. No wait, Gi0/4.", "no its vlan 20 not 30")),
+        *((text, "preference", text) for text in WHOLE_RULES),
         (
             "Thanks. From now on, name VLANs after floors. Show me R1.",
             "preference",
@@ -92,9 +107,17 @@ def test_the_hook_captures_recalls_wakes_and_mines_what_is_new(cli, shim, tmp_pa
         with transcript.open("a") as lines:
             for role, text in (("user", f"What broke {topic}?"), ("assistant", f"A loop broke {topic}.")):
                 print(
-                    json.dumps({"type": role, "sessionId": "s", "message": {"role": role, "content": text}}), file=lines
+                    json.dumps(
+                        {
+                            "type": role,
+                            "sessionId": "s",
+                            "cwd": "/work/leeds",
+                            "message": {"role": role, "content": text},
+                        }
+                    ),
+                    file=lines,
                 )
-        hook(cli, "Stop", transcript_path=str(transcript))
+        hook(cli, "Stop", project=f"/work/leeds/{count}", transcript_path=str(transcript))
         eventually(lambda count=count: shim.list_drawers(source_file=str(transcript))["total"] == count)
 
 

@@ -3,7 +3,7 @@
 import io
 import sys
 
-from mempalace.cli import drawers, fact_changes, facts, mining, models, recall, session, setup, transfer, upkeep
+from mempalace.cli import drawers, fact_changes, facts, mining, models, recall, session, setup, transfer, upkeep, web
 from mempalace.cli.app import app
 from mempalace.cli.output import report
 from mempalace.core.errors import PalaceError
@@ -21,6 +21,7 @@ __all__ = [
     "setup",
     "transfer",
     "upkeep",
+    "web",
 ]
 
 

@@ -70,7 +70,12 @@ def config(
         "type": "command",
         "command": shlex.join([sys.executable, "-P", "-m", "mempalace", "hook", "--palace", folder]),
     }
-    hooks = {"hooks": {event: [{"hooks": [hook]}] for event in ("SessionStart", "UserPromptSubmit", "Stop")}}
+    hooks = {
+        "hooks": {
+            event: [{"hooks": [hook]}]
+            for event in ("SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd")
+        }
+    }
     settings = {
         Host.OPENCLAW: (
             "OpenClaw and NetClaw: put these in the agent's environment",

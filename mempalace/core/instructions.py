@@ -16,11 +16,15 @@ _PASTED = re.compile(
     r"[^\n:]{0,40}:[ \t]*\n.*)|^[\w.()-]{1,60}[#$%] ?\S(?s:.*)",
     re.IGNORECASE | re.MULTILINE,
 )
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
+_SENTENCE = re.compile(
+    r"\S.*?(?:(?<!\bapprox)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s|$)"
+    r"|:(?:\n[ \t]*(?:[-*•]|\d+[.)]) .*)+|$)",
+    re.MULTILINE,
+)
 _LEAD = r"^(?:(?:user|human): ?|[-*] |(?:and|also|but|ok|okay|oh|please|so|hey|thanks|btw|note|fyi|sorry|wait)[,:]? )*"
 _ORDERS = r"(?:use|prefer|avoid|keep|put|call|name|set|treat|don['’]t|do not|never|always|stop using)\b"
 _CORRECTING = re.compile(
-    rf"{_LEAD}(?:(?:actually|correction|no[,.:—–-]|no [—–-]|nope|wrong[,.:]|i meant|to be clear|not quite"
+    rf"{_LEAD}(?:(?:actually|correction|no[,.:—–-]|no [—–-]|no(?= it['’]?s )|nope|wrong[,.:]|i meant|to be clear|not quite"
     r"|(?:that|this|you)(?:['’](?:s|re)| is| are) (?:wrong|incorrect|not (?:right|correct|true)|outdated))"
     r"(?!\w)[\s,.:;!—–-]*)+",
     re.IGNORECASE,
@@ -32,19 +36,22 @@ _CONTRAST = re.compile(
 _STATING = re.compile(
     rf"^(?:please |we |you should )?{_ORDERS}"
     r"|\b(?:is|are|was|were|should|must|uses?|runs?|has|lives?|goes|sits|belongs)\b"
-    r"|['’]s\b|, not ",
+    r"|['’]s\b|, not |^its ",
     re.IGNORECASE,
 )
 _STANDING = re.compile(
     rf"{_LEAD}(?:(?:for|on|in|at|when|before|after) [^,]{{1,60}}, )?"
-    r"(?:(?:(?:we|you|i) (?:should |must )?)?(?:always|never) (?!mind\b|been\b|said\b|got\b|had\b|saw\b|seen\b|knew\b"
-    r"|thought\b|forget\b|heard\b|\w+[^e]ed\b|a\b|the\b)|(?:don['’]t|do not) ever |(?:i|we)(?:['’]d| would)? prefer "
+    r"(?:(?:(?:we|you|i) (?:should |must )?)?(?:always|never) "
+    r"(?!mind\b|been\b|said\b|got\b|had\b|saw\b|seen\b|knew\b"
+    r"|thought\b|forget\b|heard\b|\w+[^e]ed\b|a\b|the\b)|(?:don['’]t|do not) ever |stop using "
+    r"|(?:i|we)(?:['’]d| would)? prefer "
     r"|(?:my|our) (?:preference|standard|policy|convention|rule) is|remember(?: that| to|:) |by default,? "
     r"|as a rule,? )|\b(?:from now on|going forward|in (?:the )?future,|from here on)",
     re.IGNORECASE,
 )
 _ONE_OFF = re.compile(
-    r"\b(?:for now|this time|this once|just (?:for )?today|for today|right now|for this (?:one|run|change))\b",
+    r"\b(?:for now|this time|this once|just (?:for )?today|for today|right now"
+    r"|for this (?:one|run|change|test|check|command|query|task))\b",
     re.IGNORECASE,
 )
 _UNSURE = re.compile(
@@ -56,7 +63,11 @@ _REQUEST = re.compile(
     r"|forget|ignore|cancel|i['’](?:ll|m)|i (?:am|was|think|want|need))\b",
     re.IGNORECASE,
 )
-_GOES_ON = re.compile(r"(?:because|since|otherwise|that['’]s because|it['’]s because)\b", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"(?:(?:that['’]s |it['’]s )?because|since|otherwise|except|unless|but|only|until|apart from|(?:no,? )?wait"
+    r"|(?:sorry,? )?i mean|(?:or )?rather|make that|scratch that|oops)\b",
+    re.IGNORECASE,
+)
 
 
 class Instruction(NamedTuple):
@@ -81,7 +92,7 @@ def instructions(text: str) -> tuple[list[Instruction], str]:
 
 
 def _statements(text: str) -> Iterator[str]:
-    """Sentences. "No, that's wrong." goes with the next, and "Because…" with the one before."""
+    """Sentences. "No, that's wrong." goes with the next, and "Unless…" with the one before."""
     spans: list[tuple[int, int]] = []
     for found in _SENTENCE.finditer(text):
         is_near = spans and found.start() - spans[-1][1] <= 2

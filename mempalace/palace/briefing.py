@@ -9,6 +9,7 @@ from mempalace.core.hosts import config_owner
 from mempalace.core.names import DEFAULT_KIND
 from mempalace.core.passages import Span
 from mempalace.core.quoting import quoted
+from mempalace.core.standing import OPERATOR_WING, RULE_KINDS
 from mempalace.palace.budget import Budget
 from mempalace.palace.facts.grounds import fallen_sources
 from mempalace.palace.facts.ledger import fact_id
@@ -42,7 +43,9 @@ class Item:
 def drawer_item(call: Call, drawer: Drawer, span: Span, query: str = "") -> Item:
     labels = [call.clock.day_of(drawer.happened), *[drawer.kind] * (drawer.kind != DEFAULT_KIND)]
     if drawer.lines and drawer.source_file:
-        labels.append("from " + quoted(PurePath(drawer.source_file).name[-60:]))
+        labels.append(f"from {quoted(PurePath(drawer.source_file).name[-60:])} in {quoted(drawer.wing)}")
+    elif drawer.kind in RULE_KINDS and drawer.wing != OPERATOR_WING:
+        labels.append(f"for {quoted(drawer.wing)}")
     elif len(drawer.content) > span[1] - span[0] and (owner := config_owner(drawer.content, None)):
         labels.append("config of " + quoted(owner))
     if drawer.about_list:

@@ -2,6 +2,7 @@
 
 import heapq
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -61,12 +62,17 @@ def concerning(call: Call, entity: str) -> Concerning:
         stated = facts.ever_stated(view.tx, [each.id for each in group], _MOST_SUBJECTS)
     names = [entity, *(each.name for each in group)]
     with call.palace.drawers.read() as tx:
-        ids = drawers.ids_in(tx, Scope(labels=(tuple(map(about_key, names)),)))[-_MOST_SUBJECTS:]
-        for name in dict.fromkeys(names):
-            ids += drawers.ids_of(tx, keywords.best_matches(tx, index_terms(name), Scope(), _MOST_SUBJECTS, "AND"))
+        ids = drawers_naming(tx, names)
     subjects = list(dict.fromkeys([*(fact_id(fact) for fact, _, _ in stated), *ids]))[: 2 * _MOST_SUBJECTS]
     instants = {instant for _, *pair in stated for instant in pair if instant}
     return Concerning(subjects, sorted(instants), None if subjects else view.suggestions)
+
+
+def drawers_naming(tx: Transaction, names: Sequence[str]) -> list[str]:
+    ids = drawers.ids_in(tx, Scope(labels=(tuple(map(about_key, names)),)))[-_MOST_SUBJECTS:]
+    for name in dict.fromkeys(names):
+        ids += drawers.ids_of(tx, keywords.best_matches(tx, index_terms(name), Scope(), _MOST_SUBJECTS, "AND"))
+    return list(dict.fromkeys(ids))[: 2 * _MOST_SUBJECTS]
 
 
 def open_episode(call: Call, title: str) -> tuple[Episode, bool]:

@@ -12,7 +12,7 @@ from mempalace.core.names import DEFAULT_KIND, DIARY_KIND, fold
 from mempalace.core.standing import CONTEXT_KIND
 from mempalace.palace.facts.changes import clash
 from mempalace.palace.facts.ledger import Claim, fact_id
-from mempalace.palace.facts.views import reading
+from mempalace.palace.facts.views import View, reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, drawers, fact_totals, facts, keywords
 from mempalace.store.drawers import Drawer, Scope
@@ -57,10 +57,17 @@ def _duplicates(call: Call) -> Iterator[Proposal]:
         for seqs in (each for each in groups.values() if each[1:]):
             kept, *rest = sorted(drawers.by_seq(tx, seqs[-_LARGEST_GROUP:]).values(), key=_worth, reverse=True)
             for twin in (each for each in rest if _says_the_same(each, kept)):
-                says = f"{twin.id} says the same as {kept.id}: {' '.join(kept.content.split())[:80]}"
-                yield Proposal(
-                    "duplicate", says, "link", {"source_id": kept.id, "target_id": twin.id, "relation": "supersedes"}
-                )
+                start = " ".join(kept.content.split())[:80]
+                arguments: dict[str, object] = {"source_id": kept.id, "target_id": twin.id, "relation": "supersedes"}
+                if _wording(twin) == _wording(kept):
+                    yield Proposal("duplicate", f"{twin.id} says the same as {kept.id}: {start}", "link", arguments)
+                else:
+                    yield Proposal("duplicate", f"{twin.id} is much like {kept.id}; read both: {start}", None, {})
+
+
+def _wording(drawer: Drawer) -> list[str]:
+    """All but letter case, spacing, `the` and the punctuation between words."""
+    return [word for word in (each.rstrip(".,;!") for each in fold(drawer.content).split()) if word not in ("the", "")]
 
 
 def _worth(drawer: Drawer) -> tuple[bool, bool, int, int]:
@@ -91,7 +98,17 @@ def _aliases(call: Call) -> Iterator[Proposal]:
             domains = {found[0] for each in used if (found := _DOMAIN.search(fold(each.name)))}
             for alias in used[1:] if len(domains) < 2 else ():
                 arguments: dict[str, object] = {"action": "merge", "canonical": used[0].name, "alias": alias.name}
-                yield Proposal("alias", f"{alias.name} may be another name of {used[0].name}", "kg_alias", arguments)
+                says = f"{alias.name} may be another name of {used[0].name}"
+                if differing := _disagreements(view, alias, used[0]):
+                    yield Proposal("alias", f"{says}, but they differ in {', '.join(differing)}", None, {})
+                else:
+                    yield Proposal("alias", says, "kg_alias", arguments)
+
+
+def _disagreements(view: View, one: Named, other: Named) -> list[str]:
+    ours, theirs = (facts.select(view.tx, Selection(subject=each.id), _LARGEST_GROUP) for each in (one, other))
+    rivals = ((a, b) for a in ours for b in theirs if a.predicate_id == b.predicate_id and a.object_id != b.object_id)
+    return sorted({a.predicate for a, b in rivals if clash(a, b) and view.rule(a.predicate).single})
 
 
 def _conflicts(call: Call) -> Iterator[Proposal]:

@@ -24,10 +24,12 @@ from mempalace.store import drawers, journal
 from mempalace.store.drawers import Drawer
 from mempalace.store.journal import Wanted
 
-_MOST_RULES, _MOST_ENTRIES, _MOST_CHANGES, _MOST_EPISODES = 10, 3, 5, 2
+_MOST_ENTRIES, _MOST_CHANGES, _MOST_EPISODES = 3, 5, 2
 _CONSIDERED = 100
+_COMPARED = 10
 _RECENT = 7 * DAY
 _QUOTED_CHARS = 320
+_LEAST_TOKENS_A_LINE = 12
 _FRAME_TOKENS = 25
 """For the result's other keys."""
 
@@ -52,7 +54,11 @@ def wake_up(call: Call, agent: str | None, filters: Filters, budget_tokens: int)
     # The first of each section before the second of any, except that the operator's words go three at a time.
     ranked = [(place / (3 if n < 2 else 1), item) for n, part in enumerate(sections) for place, item in enumerate(part)]
     by_need = [item for _, item in sorted(ranked, key=lambda pair: pair[0])]
-    lines = briefing.fitted(by_need, Budget(call, budget_tokens - _FRAME_TOKENS, as_json=True), in_order=False)
+    lines = briefing.fitted(
+        by_need[: budget_tokens // _LEAST_TOKENS_A_LINE],
+        Budget(call, budget_tokens - _FRAME_TOKENS, as_json=True),
+        in_order=False,
+    )
     context = quoting.wrapped(lines[item.id] for section in sections for item in section if item.id in lines)
     return Awakening(context, len(by_need) - len(lines), suggestions or (found.suggestions if agent else None) or None)
 
@@ -84,9 +90,15 @@ def _rules_and_notes(call: Call, filters: Filters) -> tuple[list[Drawer], list[D
             for rival in links.ties(tx, [each.id])[each.id].contradictions
             if not any(other.id == rival and other.happened > each.happened for other in corrections)
         }
-    rules = sorted(rules + goals, key=lambda each: (-(each.priority or 0), each.kind != "correction", -each.happened))
+    rules = _in_turns(rules + goals)
     rules, notes = ([each for each in some if each.id not in overruled] for some in (rules, notes))
-    return rules[:_MOST_RULES], notes[:_MOST_CHANGES], suggestions
+    return rules, notes[:_MOST_CHANGES], suggestions
+
+
+def _in_turns(rules: Sequence[Drawer]) -> list[Drawer]:
+    """By priority, then the latest of each kind in turn: a run of corrections must not crowd out a "never"."""
+    turn = {each.id: sum(other.kind == each.kind for other in rules[:place]) for place, each in enumerate(rules)}
+    return sorted(rules, key=lambda each: (-(each.priority or 0), turn[each.id], each.kind != "correction"))
 
 
 def _since(call: Call, last_change: int) -> int:
@@ -107,7 +119,7 @@ def _items(call: Call, some: Sequence[Drawer], corrections: Sequence[Drawer], wi
     lapses = stale_in(call, [(each, each.content[:_QUOTED_CHARS]) for each in some], wing)[0]
     for item, drawer, lapsed in zip(items, some, lapses, strict=True):
         item.labels += map(briefing.stale_label, lapsed)
-        later = (each for each in corrections if each.happened > drawer.happened)
+        later = (each for each in corrections[:_COMPARED] if each.happened > drawer.happened)
         if any(_may_overrule(each, drawer) for each in later):
             item.labels.append("older than a correction")
     return items

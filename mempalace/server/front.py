@@ -104,12 +104,16 @@ def _fault(message: Message) -> str | None:
         return "An id is a string or a whole number."
     if not isinstance(message.get("params", {}), (dict, type(None))):
         return "params must be an object."
+    return f"The message is nested more than {MESSAGE_DEPTH} deep." if is_too_deep(message) else None
+
+
+def is_too_deep(message: Message) -> bool:
     level: list[object] = [message]
     for _ in range(MESSAGE_DEPTH):
         inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, (dict, list)))
         if not (level := [value for values in inside for value in values]):
-            return None
-    return f"The message is nested more than {MESSAGE_DEPTH} deep."
+            return False
+    return True
 
 
 def _answer_alone(request: Message, error: PalaceError) -> Message:

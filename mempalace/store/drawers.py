@@ -186,6 +186,11 @@ def ids_of(tx: Transaction, seqs: Sequence[int]) -> list[str]:
     return [found for (found,) in tx.execute(f"SELECT id FROM drawers WHERE seq IN ({marks(seqs)})", seqs)]
 
 
+def latest_of(tx: Transaction, ids: Sequence[str]) -> list[str]:
+    select = f"SELECT id FROM drawers WHERE id IN ({marks(ids)}) ORDER BY happened DESC, seq DESC"
+    return [found for (found,) in tx.execute(select, ids)]
+
+
 def sources(tx: Transaction) -> list[str]:
     select = "SELECT DISTINCT source_file FROM drawers WHERE source_file IS NOT NULL LIMIT 20000"
     return [source for (source,) in tx.execute(select)]

@@ -64,6 +64,11 @@ class Statement(NamedTuple):
         end = Moment(self.valid_to, self.ends, self.ends) if self.valid_to else None
         return Window(start, end, bool(self.firm))
 
+    def is_believed(self, known_at: int | None) -> bool:
+        if known_at is None:
+            return self.replaced is None
+        return self.recorded <= known_at and (self.replaced is None or self.replaced > known_at)
+
     @property
     def mirrored(self) -> "Statement":
         """A symmetric fact as seen from its other side. For showing, never for storing."""
@@ -107,6 +112,8 @@ class Selection(NamedTuple):
     beginning_within: tuple[int, int] | None = None
     ending_within: tuple[int, int] | None = None
     touching: tuple[int, int] | None = None
+    ever: bool = False
+    """Also what is no longer believed."""
 
     @property
     def is_anchored(self) -> bool:
@@ -129,9 +136,9 @@ class Selection(NamedTuple):
             **self._sides(),
         }
         given = {test: values for test, values in tests.items() if values is not None and None not in values}
-        if self.known_at is None:
+        if self.known_at is None and not self.ever:
             given["replaced IS NULL"] = ()
-        return " AND ".join(given), [value for values in given.values() for value in values]
+        return " AND ".join(given) or "TRUE", [value for values in given.values() for value in values]
 
     def _sides(self) -> dict[str, tuple[Any, ...]]:
         among = None if self.objects is None else json.dumps(self.objects)

@@ -88,8 +88,10 @@ def diary_read(
     if format != "verbatim":
         book = diary.codebook(call)
         for entry in entries:
-            text = entry["content"]
-            entry["content"] = aaak.expand(text, book) if format == "plain" else aaak.compress(text, book, learn=False)
+            if format == "aaak":
+                entry["content"] = aaak.compress(entry["content"], book, learn=False)
+            elif aaak.is_shorthand(entry["content"]):
+                entry["content"] = aaak.expand(entry["content"], book)
         if format == "aaak" and (used := _codes_in([entry["content"] for entry in entries], book)):
             result["codes"] = used
     return remarked(result, found.total, offset + len(entries), found.suggestions)

@@ -17,7 +17,13 @@ from mempalace.palace.palace import Call
 from mempalace.tools.arguments import EXTRA, Flag, Id, Remark
 
 PREFIX = "mempalace_"
-_FAMILY_OF_MODULE = {"browsing": "drawers", "rearranging": "drawers", "mining": "drawers", "policy": "recall"}
+_FAMILY_OF_MODULE = {
+    "browsing": "drawers",
+    "rearranging": "drawers",
+    "mining": "drawers",
+    "policy": "recall",
+    "page": "facts",
+}
 _UNTOLD = ("additionalProperties", "minimum", "maximum", "minItems", "maxItems")
 """What a long listing leaves for an error to say."""
 _SELF_EXPLAINING = frozenset(

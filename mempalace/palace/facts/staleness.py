@@ -50,7 +50,7 @@ def stale_in(
 def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
     said = sentences(aaak.expand(text) if drawer.kind == DIARY_KIND else text)
     spoken_of = _subjects(view, said, drawer.about_list)
-    told: set[tuple[int, int]] = set()
+    told: set[tuple[int, ...]] = set()
     for old in facts.lapsed(view.tx, sorted(set().union(*spoken_of)), drawer.id, view.call.clock.now, _CONSIDERED):
         is_its_source = old.source_drawer_id == drawer.id
         stating = [
@@ -60,7 +60,7 @@ def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
         ]
         # A drawer that is the source of a fact, and never names its value, still rests on it.
         is_implied = is_its_source and not any(each.names(old.object) for each in said)
-        if not (stating or is_implied) or old.triple[:2] in told:
+        if not (stating or is_implied) or old.triple[:2] in told or old.triple in told:
             continue
         values = _holding(view, subject=old.subject_id, predicate=old.predicate_id)
         if any(each.object_id == old.object_id for each in values):
@@ -70,7 +70,7 @@ def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
         only_plans_it = old.replaced is None and drawer.happened < old.ends - DAY
         tells_the_change = not only_plans_it and any(s.names(each.object) for s in said for each in current)
         if not tells_the_change and (is_implied or not all(_true_of_another(view, old, e) for _, e in stating)):
-            told |= {old.triple[:2]} if is_single else set()
+            told.add(old.triple[:2] if is_single else old.triple)
             yield Lapse(old, current[:_MOST_VALUES])
 
 

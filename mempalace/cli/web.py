@@ -1,0 +1,68 @@
+"""Commands that serve over HTTP."""
+
+import html
+import os
+import secrets
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mempalace.cli.app import AsJson, Palace, app, connected
+from mempalace.cli.output import present
+from mempalace.core.errors import PalaceError, invalid
+from mempalace.server.link import stop_keeper
+
+_USUAL_PORT = 8747
+
+
+@app.command()
+def ui(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help=f"Default {_USUAL_PORT}, or a free one if that is taken.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Show a generated year of a network, in a scratch palace.")
+    ] = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Serve the web page on loopback, until Ctrl-C."""
+    from mempalace.web import listening, local  # which would slow every other command
+
+    if demo and palace:
+        raise invalid("--demo uses a scratch palace, so it takes no --palace.", "Give one or the other.")
+    try:
+        listener = listening.listen("127.0.0.1", _USUAL_PORT if port is None else port)
+    except PalaceError:
+        if port is not None:
+            raise
+        listener = listening.listen("127.0.0.1", 0)
+    token = secrets.token_urlsafe(24)
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}/#token={token}"
+    with listener, tempfile.TemporaryDirectory(prefix="mempalace-ui-") as scratch:
+        try:
+            if demo:
+                from mempalace.web.demo import build_demo
+
+                os.environ.pop("MEMPALACE_URL", None)
+                build_demo(Path(palace := os.path.join(scratch, "demo")))
+            with connected(palace) as session:
+                session.call("list_wings", {})  # a palace that cannot be opened is told here, not on the page
+            present({"url": url}, lambda _: print(url, flush=True))
+            if not no_browser:
+                _open_in_browser(url, Path(scratch, "open.html"))
+            listening.serve(local.local_app(palace, token), listener)
+        finally:
+            if demo and palace:
+                stop_keeper(palace)
+
+
+def _open_in_browser(url: str, file: Path) -> None:
+    """By way of a private file: other users can read a command line, and the address holds the token."""
+    file.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={html.escape(url)}">')
+    threading.Thread(target=webbrowser.open, args=[file.as_uri()], daemon=True).start()

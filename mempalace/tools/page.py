@@ -1,0 +1,93 @@
+"""Tools that serve the web page, and would cost an agent tokens for nothing."""
+
+from collections import Counter
+from typing import TypedDict
+
+from mempalace.palace import history
+from mempalace.palace.facts.mentions import every_name
+from mempalace.palace.facts.picture import Framing
+from mempalace.palace.facts.views import reading
+from mempalace.palace.palace import Call
+from mempalace.store import drawers, fact_totals
+from mempalace.tools.arguments import Count, Entity, Limit
+from mempalace.tools.browsing import Page, previews
+from mempalace.tools.facts.shapes import AsOf, Fact, KnownAt, shown_fact
+from mempalace.tools.paging import Remarks, remarked
+from mempalace.tools.table import Effect, tool
+
+
+class Node(TypedDict):
+    name: str
+    x: int
+    y: int
+
+
+class Graph(Remarks):
+    as_of: str
+    today: str
+    centre: str | None
+    nodes: list[Node]
+    links: list[Fact]
+    attributes: list[Fact]
+    ended_that_day: list[Fact]
+    changes: dict[str, int]
+    """For each day, how many of the nodes' facts began or ended."""
+    recorded_from: str | None
+    predicates: list[str]
+    captions: list[str]
+    """The predicates that are not drawn as links."""
+
+
+@tool(Effect.READS, listed=False)
+def kg_graph(
+    call: Call,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    centre: Entity | None = None,
+    predicate: Entity | None = None,
+    max_hops: Count = 2,
+) -> Graph:
+    """The facts of a date as a drawing. A node has the same place on every date."""
+    from mempalace.core.layout import places  # networkx would add 0.15 s to every cold start
+
+    moment, day_of = call.clock.parse(as_of or "now", "as_of"), call.clock.day_of
+    with reading(call, known_at) as view:
+        framing = Framing(view, view.predicate(predicate))
+        found = framing.picture(view.entity(centre), max_hops)
+        predicates = [each.name for each in fact_totals.per_predicate(view.tx, None)]
+        entities = fact_totals.totals(view.tx, call.clock.now, None).entities if found.is_cut else 0
+    number = {node: place for place, node in enumerate(found.nodes)}
+    links = {each.id: each for each in found.statements if framing.is_link(each) or each.object_id == found.centre}
+    pairs = {(number[each.subject_id], number[each.object_id]) for each in links.values()}
+    spots = places(len(number), tuple(sorted(pairs)))
+    believed = [each for each in found.statements if each.is_believed(view.known_at)]
+    holding = [each for each in believed if each.window.holds(moment.last)]
+    instants = [each.begins for each in believed if each.valid_from] + [each.ends for each in believed if each.valid_to]
+    graph: Graph = {
+        "as_of": day_of(moment.last),
+        "today": day_of(call.clock.now),
+        "centre": found.nodes.get(found.centre or 0),
+        "nodes": [{"name": name, "x": x, "y": y} for name, (x, y) in zip(found.nodes.values(), spots, strict=True)],
+        "links": [shown_fact(call, each) for each in holding if each.id in links],
+        "attributes": [shown_fact(call, each) for each in holding if each.id not in links],
+        "ended_that_day": [shown_fact(call, each) for each in believed if moment.first <= each.ends <= moment.last],
+        "changes": dict(Counter(map(day_of, sorted(instants)))),
+        "recorded_from": min((day_of(each.recorded) for each in found.statements), default=None),
+        "predicates": predicates,
+        "captions": sorted({each.predicate for each in found.statements if each.id not in links}),
+    }
+    if found.is_cut:
+        shown = f"Only the {len(number)} entities nearest to {graph['centre']} are drawn"
+        graph |= {"truncated": True, "hint": f"{shown}, of {entities:,} in the palace. Centre on another to see more."}
+    return remarked(graph, suggestions=view.suggestions)
+
+
+@tool(Effect.READS, listed=False)
+def list_mentions(call: Call, entity: Entity, limit: Limit = 20, offset: Count = 0) -> Page:
+    """The drawers that are about an entity or name it, under any alias, latest first."""
+    with call.palace.drawers.read() as tx:
+        ids = history.drawers_naming(tx, every_name(call, [entity]))
+        latest = drawers.latest_of(tx, ids)
+        found = drawers.by_ids(tx, page := latest[offset : offset + limit])
+    shown = previews(call, [found[each] for each in page])
+    return remarked(Page(drawers=shown, count=len(shown), total=len(ids)), len(ids), offset + limit)
