@@ -24,8 +24,8 @@ _SENTENCE = re.compile(
 _LEAD = r"^(?:(?:user|human): ?|[-*] |(?:and|also|but|ok|okay|oh|please|so|hey|thanks|btw|note|fyi|sorry|wait)[,:]? )*"
 _ORDERS = r"(?:use|prefer|avoid|keep|put|call|name|set|treat|don['’]t|do not|never|always|stop using)\b"
 _CORRECTING = re.compile(
-    rf"{_LEAD}(?:(?:actually|correction|no[,.:—–-]|no [—–-]|no(?= it['’]?s )|nope|wrong[,.:]|i meant|to be clear|not quite"
-    r"|(?:that|this|you)(?:['’](?:s|re)| is| are) (?:wrong|incorrect|not (?:right|correct|true)|outdated))"
+    rf"{_LEAD}(?:(?:actually|correction|no[,.:—–-]|no [—–-]|no(?= it['’]?s )|nope|wrong[,.:]|i meant"
+    r"|to be clear|not quite|(?:that|this|you)(?:['’](?:s|re)| is| are) (?:wrong|incorrect|not (?:right|correct|true)|outdated))"
     r"(?!\w)[\s,.:;!—–-]*)+",
     re.IGNORECASE,
 )
