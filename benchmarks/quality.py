@@ -1,6 +1,7 @@
 """How often search finds the right drawer, through the MCP tools."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -8,6 +9,7 @@ from statistics import mean
 from benchmarks import corpora
 from benchmarks.corpora import Corpus, Question
 from benchmarks.harness import Json, Product, each_product, parser, row
+from scripts.cluster import cluster
 
 WORK: dict[str, tuple[Callable[[Path], Corpus], Sequence[int]]] = {
     "turns": (partial(corpora.locomo, by_turn=True), [10]),
@@ -48,14 +50,16 @@ if __name__ == "__main__":
     arguments = parser(__doc__, data=True)
     arguments.add_argument("--only", nargs="+", choices=WORK, default=list(WORK))
     arguments.add_argument("--settings", default="", help="the text of our palace.yaml; default: none")
+    arguments.add_argument("--shared", action="store_true", help="run ours on PostgreSQL and a Chroma server")
     options = arguments.parse_args()
-    for name in options.only:
-        read, depths = WORK[name]
-        made = read(options.data)
-        for each in each_product(None if name.startswith("dated") else options.peer):
-            if options.settings and not each.is_peer:
-                each.palace.mkdir()
-                (each.palace / "palace.yaml").write_text(options.settings)
-            answered = list(zip(made.questions, hits(each, made, max(depths)), strict=True))
-            figures = [f"top {n}: {100 * mean(recall(*pair, n) for pair in answered):.1f}" for n in depths]
-            row(name, f"{len(answered)} questions", each.name, *figures)
+    with cluster() if options.shared else nullcontext() as servers:
+        for name in options.only:
+            read, depths = WORK[name]
+            made = read(options.data)
+            for each in each_product(None if name.startswith("dated") else options.peer):
+                if not each.is_peer:
+                    each.palace.mkdir()
+                    (each.palace / "palace.yaml").write_text((servers.settings() if servers else "") + options.settings)
+                answered = list(zip(made.questions, hits(each, made, max(depths)), strict=True))
+                figures = [f"top {n}: {100 * mean(recall(*pair, n) for pair in answered):.1f}" for n in depths]
+                row(name, f"{len(answered)} questions", each.name, *figures)

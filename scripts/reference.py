@@ -56,12 +56,16 @@ def _result(kind: Any) -> str:
     return ", ".join(f"`{key}{'?' * (key in kind.__optional_keys__)}`" for key in keys)
 
 
+def commands(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, command in sorted(group.commands.items()):
+        yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(prefix + name, command)]
+
+
 def cli_page() -> Iterator[str]:
     yield f"{_GENERATED}# The `mempalace` command\n"
     yield "Commands take `--palace DIR` (default `$MEMPALACE_PALACE_PATH`, else `~/.mempalace/palace`) and `--json`."
     yield "The exit status is 1 on an error, and 2 for a wrong command line. Remarks go to stderr."
-    root: Any = typer.main.get_command(app)
-    for name, command in sorted(root.commands.items()):
+    for name, command in commands(typer.main.get_command(app)):
         shown = [each for each in command.params if each.name not in ("palace", "as_json")]
         positional = [each for each in shown if each.param_type_name == "argument"]
         usage = [each.name.upper() if each.required else f"[{each.name.upper()}]" for each in positional]

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from mempalace import PalaceError
+from mempalace.core.rights import OWNER
 from mempalace.palace.palace import Palace
 from mempalace.tools import TOOLS
 
@@ -55,12 +56,14 @@ class Caller:
 class Direct(Caller):
     """In this process, without a keeper. Setting `now` to a date stops the clock there."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, servers=""):
         folder.mkdir(exist_ok=True)
-        self.folder, self.stores, self.now = folder, Palace(folder), None
+        self.folder, self.stores, self.now, self.servers, self.rights = folder, Palace(folder), None, servers, OWNER
+        if servers:
+            self.configure("")
 
     def new_call(self):
-        call = self.stores.call("test")
+        call = self.stores.call("test", self.rights)
         return replace(call, clock=replace(call.clock, now=call.clock.parse(self.now or "now", "now").first))
 
     def call(self, tool, arguments):
@@ -71,7 +74,7 @@ class Direct(Caller):
         eventually(lambda: not self.stores.is_busy)
 
     def configure(self, yaml):
-        (self.folder / "palace.yaml").write_text(yaml)
+        (self.folder / "palace.yaml").write_text(self.servers + yaml)
 
     def reopen(self):
         self.stores.close()

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mempalace.server.link import stop_keeper
-from tests.callers import BIN, Cli, Direct, Shim
+from scripts.cluster import cluster, postgres_programs
+from tests.callers import BIN, Cli, Direct, Shim, needs
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -33,9 +34,27 @@ def folder(tmp_path):
     return tmp_path / "palace"
 
 
+@pytest.fixture(scope="session")
+def servers():
+    needs(postgres_programs(), "PostgreSQL")
+    with cluster(durable=False) as running:
+        yield running
+
+
+def pytest_addoption(parser):
+    parser.addoption("--shared", action="store_true", help="run the contract suite on PostgreSQL and a Chroma server")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The contract suite is every test that takes `palace`, and is not about the embedded engine's files."""
+    if config.getoption("--shared"):
+        items[:] = [each for each in items if "palace" in each.fixturenames and not each.get_closest_marker("embedded")]
+
+
 @pytest.fixture
-def palace(folder):
-    with Direct(folder) as direct:
+def palace(folder, request):
+    settings = request.getfixturevalue("servers").settings() if request.config.getoption("--shared") else ""
+    with Direct(folder, settings) as direct:
         yield direct
 
 

@@ -87,6 +87,7 @@ def test_a_name_is_one_printable_line(palace):
         ("- a", "lines"),
     ],
 )
+@pytest.mark.embedded
 def test_bad_settings_are_named_and_a_correction_needs_no_restart(palace, yaml, named):
     palace.configure(yaml)
     with refused("invalid_settings", named):

@@ -135,6 +135,7 @@ def test_masking_can_always_be_undone(words, is_aaak):
     assert reveal(mask(" ".join(words), is_aaak)) == " ".join(words)
 
 
+@pytest.mark.embedded
 def test_by_default_a_secret_is_kept_shown_only_on_request_and_never_indexed(palace):
     added = palace.add_drawer("net", "configs", CONFIG)
     assert added["masked"] is True and "credential" in added["warning"]

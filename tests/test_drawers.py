@@ -34,6 +34,7 @@ def test_configs_that_share_a_banner_are_two_drawers(palace):
 
 
 @pytest.mark.parametrize("filler", [config(230), route_table(11)], ids=["20 KB of config", "a route table"])
+@pytest.mark.embedded
 def test_a_sentence_after_device_output_is_found_once_and_deleted_whole(palace, filler):
     palace.file("The cabinet order for the new switches has shipped.", "Optics were cleaned on the core.")
     (drawer_id,) = palace.file(filler + REMARK)
@@ -57,6 +58,7 @@ def chroma_passages(palace):
     return {each.get(limit=1)["metadatas"][0]["wing"]: each.count() for each in collections if each.name != "palace"}
 
 
+@pytest.mark.embedded
 def test_chroma_holds_a_collection_for_each_wing(palace):
     palace.file("one", "two", wing="campus")
     palace.file("three", wing="dc")

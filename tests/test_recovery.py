@@ -21,6 +21,8 @@ from tests.samples import REMARK, config
 
 BY_MEANING = "where are replacement transceivers stored?"
 
+pytestmark = pytest.mark.embedded
+
 
 def in_chroma(palace):
     palace.settle()

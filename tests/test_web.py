@@ -198,13 +198,25 @@ def test_writing_from_an_empty_page_and_hostile_text_stays_text(visit, shim):
 
 def test_a_large_graph_shows_a_neighbourhood_and_says_so(visit, shim):
     shim.kg_import(
-        [{"subject": f"sw{n}", "predicate": "connects_to", "object": f"sw{n // 8}"} for n in range(1, 10_000)]
+        [
+            {"subject": f"sw{n}", "predicate": "connects_to", "object": f"sw{n // 8}", "valid_from": "2026-03"}
+            for n in range(1, 10_000)
+        ]
     )
     with served("--palace", str(shim.folder)) as url:
         page = visit(url, "network")
         expect(page.locator(".notice")).to_contain_text("of 10,000")
         assert page.locator(".node").count() == 120
-        expect(visit(url, "network", centre="sw9999", hops=1).locator(".node")).to_have_count(2)
+        expect(visit(url, "network", centre="sw9999", hops=1, since="2026-01-01").locator(".node.added")).to_have_count(
+            2
+        )
+
+
+def test_neither_an_alias_nor_a_masked_value_is_a_node(palace):
+    palace.kg_add("CORE1.example.net", "connects_to", "fw-1")
+    palace.kg_add("core-1", "snmp_community", "s3cr3tOne")
+    palace.kg_alias("merge", "core-1", "CORE1.example.net")
+    assert {node["name"] for node in palace.kg_graph()["nodes"]} == {"core-1", "fw-1"}
 
 
 def test_other_users_and_other_sites_get_nothing(visit, demo):

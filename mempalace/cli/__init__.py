@@ -3,7 +3,20 @@
 import io
 import sys
 
-from mempalace.cli import drawers, fact_changes, facts, mining, models, recall, session, setup, transfer, upkeep, web
+from mempalace.cli import (
+    drawers,
+    fact_changes,
+    facts,
+    mining,
+    models,
+    recall,
+    session,
+    setup,
+    tokens,
+    transfer,
+    upkeep,
+    web,
+)
 from mempalace.cli.app import app
 from mempalace.cli.output import report
 from mempalace.core.errors import PalaceError
@@ -19,6 +32,7 @@ __all__ = [
     "recall",
     "session",
     "setup",
+    "tokens",
     "transfer",
     "upkeep",
     "web",

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from mempalace import __version__
 from mempalace.cli import output
+from mempalace.core.errors import PalaceError, invalid
+from mempalace.server.ownership import palace_path
 from mempalace.server.session import ToolSession
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -51,3 +54,21 @@ def run(palace: str | None, tool: str, show: Callable[[Any], None], /, **argumen
     """Calls a tool and prints its result: as JSON if that was asked for, otherwise with `show`."""
     with connected(palace) as session:
         output.present(session.call(tool, arguments)[0], show)
+
+
+def own_folder(palace: str | None, needs_files: bool = False) -> Path:
+    """For a command that works on the palace itself, and not through tools. Some need its SQLite files."""
+    from mempalace.store.settings import SettingsFile  # which would slow every other command
+
+    if os.environ.get("MEMPALACE_URL"):
+        message = "This command works on a palace's own folder, and MEMPALACE_URL names a server."
+        raise invalid(message, "Run it on the server's host, without that variable.")
+    folder = Path(palace_path(palace))
+    try:
+        is_shared = needs_files and SettingsFile(folder).current().postgres
+    except PalaceError:  # a restore is the way out of settings that cannot be read
+        return folder
+    if is_shared:
+        hint = "Use `mempalace export` and `import`, or pg_dump. To purge, import into an embedded palace and back."
+        raise invalid("This command works on SQLite files, and this palace is in PostgreSQL.", hint)
+    return folder

@@ -2,13 +2,12 @@
 
 import os
 import time
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mempalace.cli import output
-from mempalace.cli.app import AsJson, Palace, app, connected
+from mempalace.cli.app import AsJson, Palace, app, connected, own_folder
 from mempalace.core.errors import PalaceError
 from mempalace.server.session import ToolSession
 
@@ -38,7 +37,7 @@ def reindex(
         if model:
             model = os.path.abspath(model) if os.path.isdir(model) else model
             load_encoder(model)  # a model that cannot be had must not cost the palace its vectors
-            SettingsFile(Path(session.palace)).set("model", model)
+            SettingsFile(own_folder(palace)).set("model", model)
         elif not is_under_way:
             session.call("reindex", {})
         await_embedding(session)

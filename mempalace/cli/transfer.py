@@ -1,4 +1,4 @@
-"""Commands that take a palace in and out. They read and write its SQLite files beside the keeper, never Chroma."""
+"""Commands that take a palace in and out. They read and write its databases beside the keeper, never Chroma."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 import typer
 
 from mempalace.cli import output
-from mempalace.cli.app import AsJson, Palace, app, connected
+from mempalace.cli.app import AsJson, Palace, app, connected, own_folder
 from mempalace.cli.fact_changes import import_facts
 from mempalace.core.errors import PalaceError, invalid, located
 from mempalace.server.link import held_alone
@@ -107,8 +107,9 @@ def backup(
     """Copy the palace into one zip file, as it is at one moment. Callers can go on writing."""
     from mempalace.store.files import write_backup
 
+    own_folder(palace, needs_files=True)
     with _beside_the_keeper(palace) as call, _private_file(file, call.palace.folder) as sink:
-        write_backup(call.palace.folder, [call.palace.facts, call.palace.drawers], sink)
+        write_backup(call.palace.folder, sink)
     if str(file) != "-":
         output.present(
             {"success": True, "file": str(file), "note": _HOLDS_SECRETS}, lambda _: output.say(f"Wrote {file}.")
@@ -124,7 +125,7 @@ def restore(
     """Put a backup in the palace's place. What was there is moved to a folder inside the palace."""
     from mempalace.store import files
 
-    folder = Path(palace_path(palace))
+    folder = own_folder(palace, needs_files=True)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="unpacking-", dir=folder) as unpacked:
         files.unpack_backup(file, Path(unpacked))
@@ -219,7 +220,7 @@ def _numbered_records(file: Path) -> Iterable[tuple[int, Any]]:
 def _beside_the_keeper(palace: str | None, may_be_new: bool = False) -> Iterator["Call"]:
     from mempalace.palace.palace import Palace as Stores
 
-    if not may_be_new and not os.path.isdir(palace_path(palace)):
+    if not own_folder(palace).is_dir() and not may_be_new:
         raise PalaceError("not_found", f"There is no palace at {palace_path(palace)}.", "Name it with --palace.")
     with connected(palace) as session:
         session.call("kg_stats", {})  # the keeper alone creates and migrates the files

@@ -3,19 +3,17 @@
 import importlib.metadata
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from mempalace import __version__
 from mempalace.cli import output
-from mempalace.cli.app import AsJson, Palace, app, connected, run
+from mempalace.cli.app import AsJson, Palace, app, connected, own_folder, run
 from mempalace.cli.output import say
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.server.link import held_alone
-from mempalace.server.ownership import palace_path
 
 _PARTS = ["install", "keeper", "model", "files", "drawers", "vectors", "facts"]
 
@@ -38,7 +36,7 @@ def doctor(
     is_healthy = all(repair and each["mendable"] for each in problems)
 
     def show(result: Any) -> None:
-        say(f"mempalace {__version__}, palace {palace_path(palace)}", "bold")
+        say(f"mempalace {__version__}, palace {session.url or session.palace}", "bold")
         for part in checked:
             found = [each for each in problems if each["part"] == part]
             for each in found:
@@ -62,7 +60,7 @@ def purge(
     """Remove every trace of deleted text from the palace's files, and all earlier versions of drawers."""
     from mempalace.palace import purging
 
-    folder = Path(palace_path(palace))
+    folder = own_folder(palace, needs_files=True)
     if not yes:
         message = "A purge drops for good all earlier versions of drawers, and the files that a restore set aside."
         raise invalid(message, "Nothing was changed. Run it with --yes.")

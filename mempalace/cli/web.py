@@ -1,8 +1,10 @@
 """Commands that serve over HTTP."""
 
 import html
+import logging
 import os
 import secrets
+import socket
 import tempfile
 import threading
 import webbrowser
@@ -66,3 +68,41 @@ def _open_in_browser(url: str, file: Path) -> None:
     """By way of a private file: other users can read a command line, and the address holds the token."""
     file.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={html.escape(url)}">')
     threading.Thread(target=webbrowser.open, args=[file.as_uri()], daemon=True).start()
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8748,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Another name that callers use for it. Repeatable.")
+    ] = None,
+    tls_cert: Annotated[Path | None, typer.Option(help="A certificate chain in PEM, to serve HTTPS.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(help="Its key, unless that is in the same file.")] = None,
+    rate: Annotated[float, typer.Option(min=1, help="Requests a second for each token.")] = 500,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Serve the palace to a team: MCP over HTTP at /mcp, and the web page. Every caller needs a token."""
+    from mempalace.web import listening, team
+    from mempalace.web.guard import LOOPBACK_NAMES
+
+    os.environ.pop("MEMPALACE_URL", None)
+    tls = listening.tls_options(tls_cert, tls_key)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("mempalace").setLevel(logging.INFO)
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # its warnings quote the request
+    with listening.listen(host, port) as listener, connected(palace) as session:
+        try:
+            if not session.call("token_list", {})[0]["tokens"]:
+                logging.warning("There are no tokens yet. Make one with `mempalace token create NAME`.")
+        except PalaceError as error:
+            if error.code != "database_unavailable":
+                raise
+            logging.warning("%s", error.message)
+        if not tls and host not in LOOPBACK_NAMES:
+            logging.warning("Without --tls-cert, tokens and text cross the network in clear.")
+        names = [*LOOPBACK_NAMES, host, socket.gethostname(), *(allow_host or ())]
+        url = f"http{'s' * bool(tls)}://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        present({"url": url}, lambda _: print(url, flush=True))
+        listening.serve(team.TeamServer(palace, rate).app(names), listener, **tls)

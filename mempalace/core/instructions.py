@@ -25,7 +25,8 @@ _LEAD = r"^(?:(?:user|human): ?|[-*] |(?:and|also|but|ok|okay|oh|please|so|hey|t
 _ORDERS = r"(?:use|prefer|avoid|keep|put|call|name|set|treat|don['’]t|do not|never|always|stop using)\b"
 _CORRECTING = re.compile(
     rf"{_LEAD}(?:(?:actually|correction|no[,.:—–-]|no [—–-]|no(?= it['’]?s )|nope|wrong[,.:]|i meant"
-    r"|to be clear|not quite|(?:that|this|you)(?:['’](?:s|re)| is| are) (?:wrong|incorrect|not (?:right|correct|true)|outdated))"
+    r"|to be clear|not quite"
+    r"|(?:that|this|you)(?:['’](?:s|re)| is| are) (?:wrong|incorrect|not (?:right|correct|true)|outdated))"
     r"(?!\w)[\s,.:;!—–-]*)+",
     re.IGNORECASE,
 )

@@ -145,9 +145,9 @@ def _compare(
 ) -> list[Match]:
     """Matches at or over the threshold, and those of `also`. The ones that differ in nothing come first."""
     ours = embedded.vectors
-    probes = [ours[0]] if len(ours) == 1 else [ours[0], ours[len(ours) // 2], ours[-1]]
+    probes = {0, len(ours) // 2, len(ours) - 1}
     meaning = call.palace.meaning
-    near = {seq for probe in probes for seq in meaning.nearest(probe, embedded.fingerprint, Scope(), _NEAREST)}
+    near = {seq for probe in probes for seq in meaning.nearest(call.palace.drawers, embedded, probe, Scope(), _NEAREST)}
     matches = []
     with call.palace.drawers.read() as tx:
         if embeddings.model_fingerprint(tx) != embedded.fingerprint:

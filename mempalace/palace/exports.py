@@ -102,8 +102,8 @@ def take(
     tally: Counter[str] = Counter()
     with call.palace.drawers.read() as tx, call.palace.facts.read() as of_facts:
         is_new, has_no_facts = dump.is_empty(tx, "journal"), dump.is_empty(of_facts, "entities")
-    if is_new and has_no_facts and not call.palace.settings.path.exists():
-        for key in _PORTABLE_SETTINGS & header.get("settings", {}).keys():
+    if is_new and has_no_facts:
+        for key in _PORTABLE_SETTINGS & header.get("settings", {}).keys() - call.settings.model_fields_set:
             call.palace.settings.set(key, header["settings"][key])
         call = call.palace.call(call.actor)
     if not (has_no_facts and _restore_facts(call, read(), tally)):
@@ -163,12 +163,13 @@ def _restore_facts(call: Call, everything: Iterable[Record], tally: Counter[str]
     with call.palace.facts.write() as tx:
         if not dump.is_empty(tx, "entities"):
             return False
+        dump.clear(tx, "journal")  # without entities it can only hold changes of settings
         _restore_rows(tx, map(guarded, everything), dump.FACT_TABLES)
     return True
 
 
 def _restore_rows(tx: Transaction, everything: Iterable[Record], tables: dict[str, str]) -> None:
-    columns = {kind: dump.columns(tx, table) for kind, table in tables.items()}
+    columns = {kind: tx.engine.columns(tx, table) for kind, table in tables.items()}
     for record in everything:
         if record["type"] in tables:
             dump.insert(tx, tables[record["type"]], columns[record["type"]], record)

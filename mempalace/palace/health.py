@@ -47,7 +47,7 @@ def _permissions(call: Call, repair: bool) -> Iterator[tuple[str, bool]]:
 
 def _drawers(call: Call, repair: bool) -> Iterator[tuple[str, bool]]:
     with call.palace.drawers.write() as tx:
-        if not checks.keyword_index_is_sound(tx):
+        if not tx.engine.index_is_sound(tx):
             if repair:
                 checks.rebuild_keyword_index(tx)
             yield "The keyword index does not match the drawers.", True
@@ -85,8 +85,8 @@ def _model(call: Call, repair: bool) -> Iterator[tuple[str, bool]]:
 
 def _run(database: Database, list_of_checks: Sequence[Check], repair: bool) -> Iterator[tuple[str, bool]]:
     with database.read() as tx:
-        if damage := checks.file_damage(tx):
-            yield f"{database.path} is damaged ({damage}). Restore a backup with `mempalace restore`.", False
+        if damage := tx.engine.damage(tx):
+            yield f"{database} is damaged ({damage}). Restore a backup with `mempalace restore`.", False
             return
         failed = [(check, count) for check in list_of_checks if (count := checks.count(tx, check))]
     for check, count in failed:

@@ -69,7 +69,7 @@ def add(tx: Transaction, call: Call, source: str, target: str, relation: str) ->
 
 
 def would_loop(tx: Transaction, source: str, target: str, relation: str) -> bool:
-    return relation == "supersedes" and target in Succession(tx, [source]).line(source)
+    return relation == "supersedes" and target in Succession(tx.whole, [source]).line(source)
 
 
 def link(call: Call, source: str, target: str, relation: str) -> bool:
@@ -95,7 +95,7 @@ def unlink(call: Call, source: str, target: str, relation: str | None) -> list[L
 
 def detach(tx: Transaction, drawer_id: str) -> None:
     """Removes the links of a drawer that is gone. What it superseded passes to what superseded it."""
-    found = links.touching(tx, [drawer_id])
+    found = links.touching(tx.whole, [drawer_id])
     handovers = [each for each in found if each.relation == "supersedes"]
     for each in found:
         links.delete(tx, each)

@@ -8,6 +8,7 @@ from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.palace.scopes import existing_wing
 from mempalace.store import drawers
+from mempalace.store.database import NO_LIMIT
 
 
 def pages(call: Call, wing: str | None, reveal: bool) -> Iterator[str]:
@@ -24,7 +25,7 @@ def pages(call: Call, wing: str | None, reveal: bool) -> Iterator[str]:
             yield f"{' · '.join(map(_plain, about))}\n\n{fence}\n{text}\n{fence}\n\n"
     if wing is None:
         with reading(call) as view:
-            everything = view.revealed(view.page(view.selection(), limit=2**62, offset=0), reveal)
+            everything = view.revealed(view.page(view.selection(), limit=NO_LIMIT, offset=0), reveal)
         yield "# Facts\n\n| Subject | Predicate | Object | From | To |\n|---|---|---|---|---|\n"
         for each in everything.statements:
             yield "| " + " | ".join(_plain(cell or "") for cell in (*each.names, *each.window.dates)) + " |\n"

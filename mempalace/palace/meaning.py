@@ -6,8 +6,9 @@ compares the few that are embedded and not yet indexed by itself, so no caller w
 
 import heapq
 import threading
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import aaak
@@ -30,6 +31,7 @@ COMPARED_DIRECTLY = 2_000
 _MOST_FETCHED = 15_000
 _WORTH_WAITING_FOR = 256
 _EMBED_BATCH = 64
+_WATCH_SECONDS = 2
 _CHROMA_BATCH = 1_500
 """Each write to a collection costs milliseconds during which no other thread runs, so writes are gathered."""
 
@@ -46,14 +48,15 @@ def plain_passages(content: str, spans: Sequence[Span], kind: str) -> list[str]:
 
 
 class MeaningIndex:
-    def __init__(self, database: Database, folder: Path, settings: SettingsFile) -> None:
+    def __init__(self, database: Database, chroma: VectorIndex, settings: SettingsFile) -> None:
         self._database, self._settings = database, settings
         self._encoders = Slot(self._adopt_model)
         self.rerankers = Slot(Reranker)
-        self._chroma = VectorIndex(folder)
+        self._chroma = chroma
+        self._closed = threading.Event()
         self._chroma_lock = threading.RLock()
-        self._embedder = Worker("embedder", self._embed_some)
-        self._applier = Worker("chroma", self._apply_some, linger=0.5)
+        self._embedder = Worker("embedder", partial(self._claimed, self._embed_some))
+        self._applier = Worker("chroma", partial(self._claimed, self._apply_some), linger=0.5)
 
     @property
     def is_busy(self) -> bool:
@@ -64,7 +67,9 @@ class MeaningIndex:
         with self._database.read() as tx:
             stamp = embeddings.index_stamp(tx)
             self._awaits_new_model(tx)
-        if not embeddings.means_empty(stamp) and not self._chroma.is_sealed_with(stamp):
+        if self._chroma.is_remote:
+            threading.Thread(target=self._watch_queue, name="queue", daemon=True).start()
+        elif not embeddings.means_empty(stamp) and not self._chroma.is_sealed_with(stamp):
             self._start_again()
         self.wake()
 
@@ -73,6 +78,7 @@ class MeaningIndex:
         self._applier.wake()
 
     def close(self) -> None:
+        self._closed.set()
         self._embedder.stop(seconds=2)
         self._applier.hurry()
         self._applier.wait_until_idle(seconds=3)
@@ -123,37 +129,52 @@ class MeaningIndex:
     def failure(self) -> str | None:
         return self._encoders.failure(self._settings.current().model) or self._embedder.failure or self._applier.failure
 
-    def nearest(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> list[int]:
-        """Drawers, nearest first."""
+    def nearest(self, seen: Database, embedded: Embedded, row: int, scope: Scope, most: int) -> list[int]:
+        """Of the drawers that can be `seen`, those nearest to one of the vectors, nearest first."""
+        question = seen, embedded.vectors[row], embedded.fingerprint, scope, most
         try:
-            cosines = self._cosines(vector, fingerprint, scope, most)
+            cosines = self._cosines(*question)
         except IndexFailure:
             # The failure unsealed Chroma, so this time it starts afresh and SQL's vectors serve.
-            cosines = self._cosines(vector, fingerprint, scope, most)
+            cosines = self._cosines(*question)
         return heapq.nlargest(most, cosines, key=cosines.__getitem__)
 
-    def _cosines(self, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> dict[int, float]:
-        with self._database.read() as tx:
+    def _cosines(self, seen: Database, vector: Vectors, fingerprint: str, scope: Scope, most: int) -> dict[int, float]:
+        with seen.read() as tx:
             if embeddings.model_fingerprint(tx) != fingerprint:
                 raise PalaceError("model_unavailable", "The palace's model has just changed.", "Call again.")
             inside, outside = _sizes(tx, scope)
-            if embeddings.has_few_passages(tx, scope, inside, COMPARED_DIRECTLY):
+            # From a database server, fetching every vector costs more than asking Chroma.
+            if not self._chroma.is_remote and embeddings.has_few_passages(tx, scope, inside, COMPARED_DIRECTLY):
                 return embeddings.nearest_in(tx, scope, vector)
             waiting = [task.seq for task in embeddings.next_tasks(tx, "upsert", COMPARED_DIRECTLY)]
             cosines = embeddings.nearest_among(tx, waiting, vector)
             has_index = not embeddings.means_empty(embeddings.index_stamp(tx))
         if has_index and not self._chroma.is_open:
             self._open_chroma(to_write=False)  # which may find it damaged, and queue everything again
-            return self._cosines(vector, fingerprint, scope, most)
+            return self._cosines(seen, vector, fingerprint, scope, most)
+        if self._chroma.is_remote and not has_index:
+            self._chroma.is_sealed_with("")  # a server that is down is reported from the first search on
         if has_index:
             # Chroma's own filters take half a second among 100,000, so we ask for more and filter that.
             wanted = min(most * (inside + outside) // max(inside, 1), _MOST_FETCHED)
             cosines = self._chroma.nearest(vector, scope.wing, wanted) | cosines
-        with self._database.read() as tx:
+        with seen.read() as tx:
             kept = drawers.within(tx, list(cosines), scope)
             if outside and len(kept) < most / 5:  # what is near the query lies outside the scope
                 return embeddings.nearest_in(tx, scope, vector)
         return {seq: cosines[seq] for seq in kept}
+
+    def _watch_queue(self) -> None:
+        """Another process may have died with work claimed, or queued it while a claim was held."""
+        while not self._closed.wait(_WATCH_SECONDS):
+            with suppress(PalaceError), self._database.read() as tx:
+                if embeddings.has_tasks(tx) or self._applier.failure or self._embedder.failure:
+                    self.wake()
+
+    def _claimed(self, step: Callable[[], bool]) -> bool:
+        with self._database.claim(step.__name__) as is_ours:
+            return is_ours and step()
 
     def _awaits_new_model(self, tx: Transaction) -> bool:
         """Whether the settings name another model than the recorded one. If so it starts to load."""
@@ -187,8 +208,9 @@ class MeaningIndex:
             for seq, passages in texts.items():
                 embeddings.save(tx, seq, vectors[: len(passages)], encoder.fingerprint)
                 vectors = vectors[len(passages) :]
+            is_the_palaces_model = encoder.fingerprint == embeddings.model_fingerprint(tx)
         self._applier.wake()
-        return True
+        return is_the_palaces_model
 
     def _apply_some(self) -> bool:
         with self._database.read() as tx:
@@ -235,9 +257,9 @@ class MeaningIndex:
 def _sizes(tx: Transaction, scope: Scope) -> tuple[int, int]:
     """How many drawers of the collection that serves a scope lie inside it, and how many outside."""
     name, inside = collection_name(scope.wing), drawers.count(tx, scope)
-    if scope == Scope():
+    if scope == Scope() and tx.wing_keys is None:
         return inside, 0
-    held = (count for wing, count in drawers.per_wing(tx) if scope.wing is None or collection_name(wing) == name)
+    held = (count for wing, count in drawers.per_wing(tx.whole) if scope.wing is None or collection_name(wing) == name)
     return inside, sum(held) - inside
 
 

@@ -2,20 +2,29 @@
 
 import threading
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from mempalace.core.errors import PalaceError
 from mempalace.core.moments import Clock
+from mempalace.core.names import name_key
+from mempalace.core.rights import OWNER, Rights
 from mempalace.palace.meaning import MeaningIndex
-from mempalace.store import journal
+from mempalace.store import embeddings, journal
+from mempalace.store.chroma_folder import ChromaFolder
+from mempalace.store.chroma_server import ChromaServer
 from mempalace.store.database import Database, Transaction
+from mempalace.store.fence import Fenced
 from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
 from mempalace.store.settings import Settings, SettingsFile
+from mempalace.store.sqlite import SqliteFile
 
 
 class Palace:
-    """Safe across threads. Only the process that holds the palace's lock may make one."""
+    """Safe across threads. Only the process that holds the palace's lock may use its `meaning`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -24,38 +33,51 @@ class Palace:
         self._drawers: Database | None = None
         self._facts: Database | None = None
         self._meaning: MeaningIndex | None = None
+        self._servers: tuple[str | None, str | None] | None = None
+        """The settings `postgres` and `chroma` as they were when the first store was opened."""
 
-    def call(self, actor: str) -> "Call":
-        settings = self.settings.current()
-        return Call(self, actor, settings, Clock(settings.zone, time.time_ns() // 1000))
+    @property
+    def whole(self) -> "Palace":
+        return self
+
+    def call(self, actor: str, rights: Rights = OWNER) -> "Call":
+        settings, seen = self.settings.current(), self if rights is OWNER else LimitedPalace(self, rights)
+        return Call(seen, actor, settings, Clock(settings.zone, time.time_ns() // 1000), rights)
 
     @property
     def drawers(self) -> Database:
         with self._opening:
             if self._drawers is None:
                 path = self.folder / "drawers.sqlite3"
-                if not path.exists() and (self.folder / "vectors").exists():
+                if not self._where()[0] and not path.exists() and (self.folder / "vectors").exists():
                     raise PalaceError(
                         "palace_damaged",
                         f"{path} is missing, though the palace has held drawers.",
                         f"Restore it from a backup, or move {self.folder / 'vectors'} away to start with none.",
                     )
-                self._drawers = Database(path, DRAWER_MIGRATIONS)
+                self._drawers = self._open("drawers", DRAWER_MIGRATIONS)
             return self._drawers
 
     @property
     def facts(self) -> Database:
         with self._opening:
             if self._facts is None:
-                self._facts = Database(self.folder / "facts.sqlite3", FACT_MIGRATIONS)
+                self._facts = self._open("facts", FACT_MIGRATIONS)
             return self._facts
 
     @property
     def meaning(self) -> MeaningIndex:
         with self._opening:
             if self._meaning is None:
-                self._meaning = MeaningIndex(self.drawers, self.folder / "vectors", self.settings)
-                self._meaning.resume()
+                url, palace_id = self._where()[1], partial(embeddings.palace_id, self.drawers)
+                chroma = ChromaServer(url, palace_id) if url else ChromaFolder(self.folder / "vectors")
+                meaning = MeaningIndex(self.drawers, chroma, self.settings)
+                try:
+                    meaning.resume()
+                except PalaceError:
+                    meaning.close()
+                    raise
+                self._meaning = meaning
             return self._meaning
 
     @property
@@ -63,12 +85,53 @@ class Palace:
         return self._meaning is not None and self._meaning.is_busy
 
     def is_in_place(self) -> bool:
+        with suppress(PalaceError):  # settings that cannot be read are each call's error
+            if self._servers not in (None, self.settings.current().servers):
+                return False
         return all(database.is_in_place() for database in (self._drawers, self._facts) if database)
 
     def close(self) -> None:
         for part in (self._meaning, self._drawers, self._facts):
             if part:
                 part.close()
+
+    def _where(self) -> tuple[str | None, str | None]:
+        self._servers = self._servers or self.settings.current().servers
+        return self._servers
+
+    def _open(self, name: str, migrations: Sequence[str]) -> Database:
+        if not (url := self._where()[0]):
+            return SqliteFile(self.folder / f"{name}.sqlite3", migrations)
+        try:
+            from mempalace.store.postgres import PostgresSchema
+        except ImportError as error:
+            hint = "Install the extra: `pip install '.[postgres]'` in the clone."
+            raise PalaceError("no_environment", "The setting postgres needs psycopg.", hint) from error
+        return PostgresSchema(url, f"mempalace_{name}", migrations)
+
+
+class LimitedPalace(Palace):
+    """A palace as a token sees it."""
+
+    def __init__(self, whole: Palace, rights: Rights) -> None:
+        self._whole, self._rights, self.folder, self.settings = whole, rights, whole.folder, whole.settings
+
+    @property
+    def whole(self) -> Palace:
+        return self._whole
+
+    @property
+    def drawers(self) -> Database:
+        keys = frozenset(map(name_key, self._rights.wings))
+        return Fenced(self._whole.drawers, keys) if keys else self._whole.drawers
+
+    @property
+    def facts(self) -> Database:
+        return self._whole.facts if self._rights.facts else Fenced(self._whole.facts)
+
+    @property
+    def meaning(self) -> MeaningIndex:
+        return self._whole.meaning
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +142,7 @@ class Call:
     actor: str
     settings: Settings
     clock: Clock
+    rights: Rights = OWNER
     profile: frozenset[str] | None = None
     """The families of tools that the caller loaded, if it chose any."""
     episode: str | None = None

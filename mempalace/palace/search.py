@@ -119,7 +119,7 @@ def _look(
     if embedded:
         try:
             for each in scopes:
-                near += call.palace.meaning.nearest(embedded.vectors[0], embedded.fingerprint, each, depth)
+                near += call.palace.meaning.nearest(call.palace.drawers, embedded, 0, each, depth)
         except PalaceError as error:
             into.degraded = keywords_only(error)
     with call.palace.drawers.read() as tx:

@@ -26,18 +26,20 @@ from pydantic import ValidationError
 
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import MESSAGE_BYTES
+from mempalace.core.rights import OWNER, Rights
 from mempalace.palace.adoption import Adoption
 from mempalace.palace.palace import Palace
 from mempalace.server import wire
 from mempalace.server.ownership import Lock
-from mempalace.server.protocol import Caller, mcp_server
+from mempalace.server.protocol import UNREPEATABLE, mcp_server
+from mempalace.server.running import Caller, Outcome, run_tool
 from mempalace.store.files import finish_restore
 from mempalace.store.settings import Settings
-from mempalace.tools import TOOLS
 from mempalace.tools.profiles import Profile
 
 Receive = Callable[[], Awaitable[bytes]]
 Send = Callable[[bytes], Awaitable[None]]
+Answer = Callable[[dict[str, Any]], Awaitable[dict[str, Any] | None]]
 
 _WATCH_SECONDS = 0.25
 _SLOW_READER_SECONDS = 10
@@ -51,7 +53,7 @@ class Keeper:
         self._adoption = Adoption(self._palace)
         self._wanted = self._palace.folder / wire.WANTED_FILE
         self._draining = asyncio.Event()
-        self._running = 0
+        self._running = self._team_links = 0
         self._last_call = time.monotonic()
 
     async def serve_socket(self, listener: socket.socket) -> None:
@@ -115,7 +117,7 @@ class Keeper:
         return self._lock.is_in_place() and self._palace.is_in_place()
 
     def _should_leave(self, address: str) -> bool:
-        if self._running or self._palace.is_busy or self._adoption.is_busy:
+        if self._running or self._team_links or self._palace.is_busy or self._adoption.is_busy:
             self._last_call = time.monotonic()
         try:
             idle_seconds = self._palace.settings.current().idle_seconds
@@ -142,10 +144,29 @@ class Keeper:
         except PalaceError as error:
             return await send(wire.encode(error.as_result()))
         self._last_call = time.monotonic()
-        await send(wire.encode({"unrepeatable": [name for name, tool in TOOLS.items() if not tool.effect.repeatable]}))
-        return await self._relay(caller, receive, send)
+        await send(wire.encode({"unrepeatable": UNREPEATABLE}))
+        return await (self._serve_team(receive, send) if hello.get("team") else self._serve_mcp(caller, receive, send))
 
-    async def _relay(self, caller: Caller, receive: Receive, send: Send) -> None:
+    async def _run(self, caller: Caller, name: str, arguments: dict[str, Any]) -> Outcome:
+        return await anyio.to_thread.run_sync(run_tool, self._palace, self._adoption, caller, name, arguments)
+
+    async def _serve_team(self, receive: Receive, send: Send) -> None:
+        """A team server has spoken MCP already, and says with each call whose it is."""
+
+        async def answer(message: dict[str, Any]) -> dict[str, Any]:
+            agent, families, read_only, rights = message["caller"]
+            caller = Caller(
+                Profile(families and frozenset(families), read_only), agent, Rights(*rights) if rights else OWNER
+            )
+            return (await self._run(caller, message["params"]["name"], message["params"]["arguments"]))._asdict()
+
+        self._team_links += 1
+        try:
+            await self._answer_each(answer, receive, send)
+        finally:
+            self._team_links -= 1
+
+    async def _serve_mcp(self, caller: Caller, receive: Receive, send: Send) -> None:
         to_sdk, sdk_input = anyio.create_memory_object_stream[SessionMessage | Exception](1)
         sdk_output, from_sdk = anyio.create_memory_object_stream[SessionMessage](1)
 
@@ -159,22 +180,25 @@ class Keeper:
             reply = (await from_sdk.receive()).message
             return reply.model_dump(by_alias=True, exclude_unset=True)
 
-        server = mcp_server(self._palace, self._adoption, caller)
+        server = mcp_server(lambda _: caller, self._run)
         sdk = asyncio.create_task(server.run(sdk_input, sdk_output, server.create_initialization_options()))
         try:
-            while (line := await receive()).endswith(b"\n"):
-                if self._is_leaving():
-                    return await send(wire.LEAVING)
-                message = json.loads(line)
-                self._running += 1
-                try:
-                    reply = await answer(message)
-                finally:
-                    self._running -= 1
-                    self._last_call = time.monotonic()
-                if reply and "id" in message:
-                    await send(wire.encode(reply))
+            await self._answer_each(answer, receive, send)
         finally:
             to_sdk.close()
             await sdk
+
+    async def _answer_each(self, answer: Answer, receive: Receive, send: Send) -> None:
+        while (line := await receive()).endswith(b"\n"):
+            if self._is_leaving():
+                return await send(wire.LEAVING)
+            message = json.loads(line)
+            self._running += 1
+            try:
+                reply = await answer(message)
+            finally:
+                self._running -= 1
+                self._last_call = time.monotonic()
+            if reply and "id" in message:
+                await send(wire.encode(reply))
         return None

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from mempalace.server.remote import RemoteLink
     from mempalace.server.wire import Message
 
 _PATIENCE = 25.0
@@ -31,7 +32,9 @@ class Session:
     ) -> None:
         self.palace = palace_path(palace)
         self._hello = {"profile": profile, "read_only": read_only, "agent": agent or os.environ.get("MEMPALACE_AGENT")}
-        self._link: Link | None = None
+        self.url = os.environ.get("MEMPALACE_URL")
+        """Of the team server that is used in place of the folder."""
+        self._link: Link | RemoteLink | None = None
         self._handshake: list[Message] = []
 
     def remember(self, message: Message) -> None:
@@ -65,6 +68,11 @@ class Session:
                 raise
         if not losses:
             raise PalaceError("keeper_failed", "The palace's keeper keeps restarting.", "Nothing was changed.")
+        if self.url:
+            lost = "The server stopped answering during the call, so whether it took effect is unknown."
+            raise PalaceError(
+                "outcome_unknown", lost, "Check MEMPALACE_URL, and read the palace before you repeat a write."
+            )
         raise PalaceError(
             "outcome_unknown",
             "The palace's keeper stopped during the call, so whether it took effect is unknown.",
@@ -76,9 +84,14 @@ class Session:
         if link:
             link.close()
 
-    def _linked(self, patience: float) -> Link:
+    def _linked(self, patience: float) -> Link | RemoteLink:
         if self._link is None:
-            self._link = open_link(self.palace, self._hello, patience)
+            if self.url:
+                from mempalace.server.remote import RemoteLink
+
+                self._link = RemoteLink(self.url, os.environ.get("MEMPALACE_TOKEN", ""), self._hello)
+            else:
+                self._link = open_link(self.palace, self._hello, patience)
             for message in self._handshake:
                 (self._link.ask if "id" in message else self._link.tell)(message)
         return self._link
@@ -106,5 +119,17 @@ class ToolSession(Session):
         return blocks
 
 
-def _is_repeatable(message: Message, link: Link) -> bool:
-    return message["method"] != "tools/call" or message["params"].get("name") not in link.welcome["unrepeatable"]
+class TeamSession(Session):
+    """A team server's own way to its keeper."""
+
+    def __init__(self, palace: str | None) -> None:
+        super().__init__(palace)
+        self.url = None
+        self._hello["team"] = True
+
+
+def _is_repeatable(message: Message, link: Link | RemoteLink) -> bool:
+    unrepeatable = link.welcome["unrepeatable"]
+    return message["method"] != "tools/call" or (
+        unrepeatable is not None and message["params"].get("name") not in unrepeatable
+    )

@@ -3,6 +3,8 @@
 A line of JSON a message. The front opens with a hello (its build and the caller's options), and the keeper
 welcomes it, refuses it, or says that it is leaving. Then come MCP messages, one request at a time. A keeper
 says that it is leaving only when it has begun no request of that front, so the request can be sent again.
+
+A team server says `team` in its hello. It then sends only tool calls, each with its `caller`.
 """
 
 from __future__ import annotations

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mempalace.store.database import Transaction
 from mempalace.store.names import Named
 
-_BELIEVED = "recorded <= :at AND (replaced IS NULL OR replaced > :at)"
+_BELIEVED = "recorded <= ? AND (replaced IS NULL OR replaced > ?)"
 _EVER = 2**62
 
 
@@ -19,9 +19,9 @@ class Alias(NamedTuple):
 def chain(tx: Transaction, entity: Named, known_at: int | None = None) -> list[Named]:
     """The entity, what it was merged into, and so on up to its canonical name."""
     select = f"""SELECT canonical, name FROM aliases JOIN entities ON entities.id = canonical
-                 WHERE alias = :entity AND {_BELIEVED}"""
+                 WHERE alias = ? AND {_BELIEVED}"""
     found = [entity]
-    while row := tx.execute(select, {"entity": found[-1].id, "at": _EVER if known_at is None else known_at}).fetchone():
+    while row := tx.execute(select, (found[-1].id, *_then(known_at))).fetchone():
         found.append(Named(*row))
     return found
 
@@ -41,7 +41,7 @@ def listed(tx: Transaction, known_at: int | None) -> list[Alias]:
     rows = tx.execute(
         f"""SELECT a.name, c.name, reason, recorded FROM aliases JOIN entities a ON a.id = alias
             JOIN entities c ON c.id = canonical WHERE {_BELIEVED} ORDER BY c.key, a.key""",
-        {"at": _EVER if known_at is None else known_at},
+        _then(known_at),
     )
     return list(map(Alias._make, rows))
 
@@ -52,3 +52,7 @@ def insert(tx: Transaction, alias: int, canonical: int, reason: str | None, at: 
 
 def remove(tx: Transaction, alias: int, at: int) -> None:
     tx.execute("UPDATE aliases SET replaced = ? WHERE alias = ? AND replaced IS NULL", (at, alias))
+
+
+def _then(known_at: int | None) -> tuple[int, int]:
+    return (_EVER, _EVER) if known_at is None else (known_at, known_at)

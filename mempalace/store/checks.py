@@ -1,6 +1,5 @@
 """Checks each store against the others, and mends what can be derived from the record."""
 
-import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,9 +8,10 @@ from mempalace.store.database import Transaction, set_meta
 
 _TRUE_TALLY = "SELECT count(*), count(valid_to) FROM statements WHERE predicate = predicates.id AND replaced IS NULL"
 _BY_DRAWER = ("contents", "keywords", "embeddings", "labels")
-_NOT_A_DRAWER = "seq NOT IN (SELECT seq FROM drawers)"
-_UNQUEUED = """FROM drawers CROSS JOIN keywords USING (seq) WHERE seq NOT IN (SELECT seq FROM embeddings)
-               AND seq NOT IN (SELECT seq FROM index_queue WHERE step = 'embed')"""
+_NOT_A_DRAWER = "NOT EXISTS (SELECT 1 FROM drawers WHERE seq = t.seq)"
+_UNQUEUED = """FROM drawers CROSS JOIN keywords USING (seq)
+               WHERE NOT EXISTS (SELECT 1 FROM embeddings WHERE seq = drawers.seq)
+               AND NOT EXISTS (SELECT 1 FROM index_queue WHERE seq = drawers.seq AND step = 'embed')"""
 
 
 class Check(NamedTuple):
@@ -26,28 +26,28 @@ def _run(*statements: str) -> Callable[[Transaction], object]:
 
 
 def rebuild_keyword_index(tx: Transaction) -> None:
-    tx.execute("INSERT INTO keyword_index (keyword_index) VALUES ('rebuild')")
+    tx.engine.rebuild_index(tx)
     (terms,) = tx.execute(
-        "SELECT coalesce(sum(length(terms) - length(replace(terms, ' ', ''))), 0) / 2 FROM keywords"
+        "SELECT coalesce(sum(length(terms) - length(replace(terms, ' ', ''))), 0) FROM keywords"
     ).fetchone()
-    set_meta(tx, keywords.TOTAL_TERMS, str(terms))
+    set_meta(tx, keywords.TOTAL_TERMS, str(terms // 2))
 
 
 DRAWER_CHECKS = [
     Check(
         "{} drawers have lost their text",
-        "SELECT count(*) FROM drawers WHERE seq NOT IN (SELECT seq FROM contents)",
+        "SELECT count(*) FROM drawers WHERE NOT EXISTS (SELECT 1 FROM contents WHERE seq = drawers.seq)",
         None,
     ),
     Check(
         "{} rows of text, keywords or vectors belong to no drawer",
-        "SELECT " + " + ".join(f"(SELECT count(*) FROM {t} WHERE {_NOT_A_DRAWER})" for t in _BY_DRAWER),
-        _run(*(f"DELETE FROM {table} WHERE {_NOT_A_DRAWER}" for table in _BY_DRAWER)),
+        "SELECT " + " + ".join(f"(SELECT count(*) FROM {t} t WHERE {_NOT_A_DRAWER})" for t in _BY_DRAWER),
+        _run(*(f"DELETE FROM {table} AS t WHERE {_NOT_A_DRAWER}" for table in _BY_DRAWER)),
     ),
     Check(
         "{} counts of drawers by wing and room are wrong",
-        f"""SELECT (SELECT count(*) FROM (SELECT * FROM shelves EXCEPT {drawers.TRUE_COUNTS}))
-                 + (SELECT count(*) FROM ({drawers.TRUE_COUNTS} EXCEPT SELECT * FROM shelves))""",
+        f"""SELECT (SELECT count(*) FROM (SELECT * FROM shelves EXCEPT {drawers.TRUE_COUNTS}) wrong)
+                 + (SELECT count(*) FROM ({drawers.TRUE_COUNTS} EXCEPT SELECT * FROM shelves) missing)""",
         drawers.recount,
     ),
     Check(
@@ -68,7 +68,8 @@ FACT_CHECKS = [
     Check(
         "{} facts name an entity that is missing",
         """SELECT count(*) FROM statements
-           WHERE subject NOT IN (SELECT id FROM entities) OR object NOT IN (SELECT id FROM entities)""",
+           WHERE NOT EXISTS (SELECT 1 FROM entities WHERE id = subject)
+           OR NOT EXISTS (SELECT 1 FROM entities WHERE id = object)""",
         None,
     ),
     Check(
@@ -85,21 +86,8 @@ def count(tx: Transaction, check: Check) -> int:
     return int(tx.execute(check.counting).fetchone()[0])
 
 
-def file_damage(tx: Transaction) -> str | None:
-    found = [line for (line,) in tx.execute("PRAGMA integrity_check(5)") if line != "ok" and "FTS5" not in line]
-    return " ".join(found[0].split()) if found else None
-
-
-def keyword_index_is_sound(tx: Transaction) -> bool:
-    try:
-        tx.execute("INSERT INTO keyword_index (keyword_index, rank) VALUES ('integrity-check', 1)")
-    except sqlite3.DatabaseError:
-        return False
-    return True
-
-
 def without_keywords(tx: Transaction) -> list[int]:
-    return [seq for (seq,) in tx.execute("SELECT seq FROM drawers WHERE seq NOT IN (SELECT seq FROM keywords)")]
+    return [seq for (seq,) in tx.execute("SELECT seq FROM drawers EXCEPT SELECT seq FROM keywords")]
 
 
 def passages_expected_in_chroma(tx: Transaction) -> tuple[set[str], set[int]]:

@@ -1,153 +1,82 @@
-"""One SQLite file: transactions, migrations, and failures told in our own words."""
+"""What the rest of the store needs of an SQL engine. `sqlite` and `postgres` provide it, and `fence` narrows it.
 
-import os
-import shutil
-import sqlite3
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from queue import Empty, LifoQueue
+SQL is written for SQLite, in what the two engines share; `postgres` drops the hints to SQLite's planner.
+"""
 
-from mempalace.core.errors import PalaceError
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
-Transaction = sqlite3.Connection
+Sql = tuple[str, list[object]]
+NO_LIMIT = 2**62
 
 
-class Database:
+class Rows(Protocol):
+    @property
+    def rowcount(self) -> int: ...
+    def fetchone(self) -> Any: ...
+    def fetchall(self) -> list[Any]: ...
+    def __iter__(self) -> Iterator[Any]: ...
+    def __next__(self) -> Any: ...
+
+
+class Engine(Protocol):
+    """What cannot be said to both in the same SQL."""
+
+    def index_terms(self, tx: "Transaction", seq: int, terms: str) -> None: ...
+    def unindex_terms(self, tx: "Transaction", seq: int, terms: str) -> None: ...
+    def rebuild_index(self, tx: "Transaction") -> None: ...
+    def index_is_sound(self, tx: "Transaction") -> bool: ...
+    def damage(self, tx: "Transaction") -> str | None: ...
+    def columns(self, tx: "Transaction", table: str) -> list[str]: ...
+
+    def holding(self, term: str) -> Sql:
+        """The `seq` of each drawer with the term. One that ends in `*` stands for every term that starts so."""
+
+    def scored(self, terms: Sequence[str], need: str) -> Sql:
+        """The `seq` and BM25 `score` of each drawer with any (OR) or all (AND) of the terms."""
+
+
+class Transaction(Protocol):
+    @property
+    def engine(self) -> Engine: ...
+    @property
+    def schema(self) -> str: ...
+
+    @property
+    def wing_keys(self) -> frozenset[str] | None:
+        """The only wings that it sees, if it is fenced."""
+
+    @property
+    def whole(self) -> "Transaction":
+        """Without any fence. For keeping the store sound, never for what a caller is told."""
+
+    def execute(self, sql: str, values: Sequence[Any] = (), /) -> Rows: ...
+    def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> object: ...
+
+    def stream(self, sql: str, values: Sequence[Any] = (), /) -> Iterator[Any]:
+        """For a long result, which is read only as far as it is taken."""
+
+
+class Database(Protocol):
     """Any number of readers, each on a snapshot, beside one writer at a time."""
 
-    def __init__(self, path: Path, migrations: Sequence[str]) -> None:
-        self.path = path
-        self._write_lock = threading.Lock()
-        self._idle: LifoQueue[sqlite3.Connection] = LifoQueue()  # the last one used has the warmest cache
-        with self._explained("open"):
-            if not path.exists():
-                self._create(migrations)
-            self._upgrade(migrations)
-            self._seen = path.stat()
+    def read(self) -> AbstractContextManager[Transaction]: ...
+    def close(self) -> None: ...
+
+    def write(self, flushed: bool = True) -> AbstractContextManager[Transaction]:
+        """All of it is on disk when the block ends, or none of it. Unless `flushed`, a power cut may yet undo it."""
+
+    def claim(self, job: str) -> AbstractContextManager[bool]:
+        """True if no other process is doing this job. The claim ends with the block, or with its holder."""
 
     def is_in_place(self) -> bool:
-        """False once the file has been deleted, replaced or cut short behind our back."""
-        try:
-            now = self.path.stat()
-        except OSError:
-            return False
-        if not os.path.samestat(now, self._seen) or now.st_size < self._seen.st_size:
-            return False
-        self._seen = now
-        return True
-
-    @contextmanager
-    def read(self) -> Iterator[Transaction]:
-        with self._explained("read"), self._transaction("BEGIN") as tx:
-            yield tx
-
-    @contextmanager
-    def write(self, flushed: bool = True) -> Iterator[Transaction]:
-        """All of it is on disk when the block ends, or none of it. Unless `flushed`, a power cut may yet undo it."""
-        begin = f"PRAGMA synchronous = {'FULL' if flushed else 'NORMAL'}", "BEGIN IMMEDIATE"
-        with self._write_lock, self._explained("write to"), self._transaction(*begin) as tx:
-            yield tx
-
-    def close(self) -> None:
-        while not self._idle.empty():
-            self._idle.get().close()
-
-    @contextmanager
-    def _transaction(self, *begin: str) -> Iterator[Transaction]:
-        if not self.is_in_place():
-            message = f"{self.path} was deleted or replaced while it was open."
-            raise PalaceError("palace_moved", message, "Nothing was changed. Call again.")
-        try:
-            connection = self._idle.get_nowait()
-        except Empty:
-            connection = _connect(self.path)
-        try:
-            for statement in begin:
-                connection.execute(statement)
-            yield connection
-            connection.commit()
-        finally:
-            connection.rollback()
-            self._idle.put(connection)
-
-    def _create(self, migrations: Sequence[str]) -> None:
-        # Built under another name, so that a file without a schema can only be a damaged one.
-        draft = self.path.with_suffix(".new")
-        for leftover in (draft, Path(f"{draft}-journal"), Path(f"{self.path}-wal"), Path(f"{self.path}-shm")):
-            leftover.unlink(missing_ok=True)
-        draft.touch(mode=0o600)
-        with closing(_connect(draft)) as connection:
-            _migrate(connection, migrations, done=0)
-        os.replace(draft, self.path)
-
-    def _upgrade(self, migrations: Sequence[str]) -> None:
-        # SQLite would take an empty file for a new database, and discard the log beside it.
-        if self.path.stat().st_size == 0:
-            raise self._damaged("it is empty")
-        with closing(_connect(self.path)) as connection:
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version == 0:
-                raise self._damaged("it holds no palace")
-            if version > len(migrations):
-                raise PalaceError(
-                    "palace_too_new",
-                    f"{self.path} has storage format {version}; this release reads up to {len(migrations)}.",
-                    "Upgrade mempalace. The file was not changed.",
-                )
-            if self.path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0]:
-                raise self._damaged("its end is cut off")
-            connection.execute("PRAGMA journal_mode = WAL")
-            _migrate(connection, migrations, done=version)
-
-    @contextmanager
-    def _explained(self, operation: str) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise self._damaged(str(error)) from error
-            if not isinstance(error, sqlite3.OperationalError) or code == sqlite3.SQLITE_ERROR:
-                raise
-            raise storage_failure(operation, self.path, error) from error
-        except OSError as error:
-            raise storage_failure(operation, self.path, error) from error
-
-    def _damaged(self, cause: str) -> PalaceError:
-        return PalaceError(
-            "palace_damaged",
-            f"{self.path} is damaged: {cause}.",
-            "Run `mempalace stop`, keep a copy of the folder, and `mempalace restore` a backup. Without one, "
-            f"`sqlite3 {self.path.name} .recover` salvages what is left.",
-        )
+        """False once it has been deleted, replaced or cut short behind our back."""
 
 
-def storage_failure(operation: str, path: Path, cause: Exception) -> PalaceError:
-    full = "is full" in str(cause) or "No space left" in str(cause)
-    with suppress(OSError):  # SQLite calls it an I/O error when it is the shared-memory file that cannot grow
-        full = full or shutil.disk_usage(path.parent).free < 64 * 1024
-    return PalaceError(
-        "disk_full" if full else "storage_failed",
-        f"Could not {operation} {path}: {'the disk is full' if full else cause}.",
-        "Nothing was changed. Check that the disk has free space and the folder is writable, then call again.",
-    )
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False, timeout=10
-    )
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA cache_size = -48000")
-    connection.execute("PRAGMA journal_size_limit = 16000000")
-    return connection
-
-
-def _migrate(connection: sqlite3.Connection, migrations: Sequence[str], done: int) -> None:
-    for version, script in enumerate(migrations[done:], done + 1):
-        connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {version}; COMMIT;")
+def next_id(table: str) -> str:
+    """SQL for a new row's id. Unlike a sequence it leaves no gaps, and follows rows that were imported."""
+    return f"(SELECT coalesce(max(id), 0) + 1 FROM {table})"
 
 
 def marks(values: Sequence[object]) -> str:

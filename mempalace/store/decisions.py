@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from mempalace.core.moments import DAY
 from mempalace.store.database import Transaction, marks
+from mempalace.store.fence import signature
 
 KEPT_UNLABELLED, KEPT_FOR, KEPT_LABELLED = 1_000, 30 * DAY, 5_000
 
@@ -30,7 +31,8 @@ class Decision(NamedTuple):
 
 def insert(tx: Transaction, decision: Decision) -> None:
     features = None if decision.features is None else json.dumps(decision.features)
-    row = (*decision[:5], int(decision.spoke), None, features, json.dumps(decision.account, ensure_ascii=False))
+    account = json.dumps(decision.account, ensure_ascii=False)
+    row = (*decision[:5], int(decision.spoke), None, features, account, signature(tx))
     tx.execute(f"INSERT INTO decisions VALUES ({marks(row)})", row)
     tx.execute("DELETE FROM decisions WHERE (helpful IS NULL) = TRUE AND at < ?", (decision.at - KEPT_FOR,))
     _keep_latest(tx, KEPT_UNLABELLED, unlabelled=True)
@@ -67,6 +69,6 @@ def _keep_latest(tx: Transaction, most: int, unlabelled: bool) -> None:
 
 
 def _decision(row: Any) -> Decision:
-    *head, spoke, helpful, features, account = row
+    *head, spoke, helpful, features, account, _ = row
     label = None if helpful is None else bool(helpful)
     return Decision._make([*head, bool(spoke), label, features and json.loads(features), json.loads(account)])

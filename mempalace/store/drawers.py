@@ -174,7 +174,7 @@ def recount(tx: Transaction) -> None:
 
 
 def exists(tx: Transaction, drawer_id: str) -> bool:
-    return tx.execute("SELECT 1 FROM drawers WHERE id = ?", (drawer_id,)).fetchone() is not None
+    return tx.whole.execute("SELECT 1 FROM drawers WHERE id = ?", (drawer_id,)).fetchone() is not None
 
 
 def ids_in(tx: Transaction, scope: Scope) -> list[str]:
@@ -199,7 +199,7 @@ def sources(tx: Transaction) -> list[str]:
 def each(tx: Transaction, scope: Scope, order: str = "d.seq") -> Iterator[tuple[Drawer, int | None]]:
     """Each with its position in its source, read only as far as they are taken."""
     condition, values = scope.condition()
-    rows = tx.execute(f"{_SELECT.replace('SELECT', 'SELECT position,')} WHERE {condition} ORDER BY {order}", values)
+    rows = tx.stream(f"{_SELECT.replace('SELECT', 'SELECT position,')} WHERE {condition} ORDER BY {order}", values)
     return ((Drawer(*row), position) for position, *row in rows)
 
 
@@ -268,7 +268,8 @@ def counts(tx: Transaction) -> list[tuple[str, str, int]]:
     """Wing, room and number of drawers."""
     return tx.execute(
         """SELECT wings.name, rooms.name, sum(drawers) FROM shelves
-           JOIN wings ON wings.id = wing JOIN rooms ON rooms.id = room GROUP BY wing, room"""
+           JOIN wings ON wings.id = wing JOIN rooms ON rooms.id = room GROUP BY wings.name, rooms.name
+           ORDER BY min(wing), min(room)"""
     ).fetchall()
 
 
@@ -295,7 +296,8 @@ def _label(tx: Transaction, drawer: Drawer) -> None:
 def _shelve(tx: Transaction, drawer: Drawer) -> None:
     tx.execute(
         """INSERT INTO shelves VALUES (?, ?, ?, 1, ?) ON CONFLICT (wing, room, kind) DO UPDATE
-           SET drawers = shelves.drawers + 1, newest = max(shelves.newest, excluded.newest)""",
+           SET drawers = shelves.drawers + 1,
+           newest = CASE WHEN shelves.newest > excluded.newest THEN shelves.newest ELSE excluded.newest END""",
         (drawer.wing_id, drawer.room_id, drawer.kind, drawer.occurred),
     )
 

@@ -23,18 +23,15 @@ DRAWER_TABLES = {"mark": "marks", "change": "journal", "decision": "decisions", 
 
 def rows(tx: Transaction, tables: Mapping[str, str]) -> Iterator[dict[str, Any]]:
     for kind, table in tables.items():
-        cursor = tx.execute(f"SELECT * FROM {table}")
-        columns = [column[0] for column in cursor.description]
-        yield from ({"type": kind, **dict(zip(columns, row, strict=True))} for row in cursor)
-
-
-def columns(tx: Transaction, table: str) -> list[str]:
-    return [row[1] for row in tx.execute(f"PRAGMA table_info({table})")]
+        names = tx.engine.columns(tx, table)
+        for row in tx.stream(f"SELECT * FROM {table} ORDER BY 1"):
+            yield {"type": kind, **dict(zip(names, row, strict=True))}
 
 
 def insert(tx: Transaction, table: str, names: list[str], record: Mapping[str, Any]) -> None:
     """`names` are the table's own columns: nothing of the record gets into the SQL."""
-    tx.execute(f"INSERT OR REPLACE INTO {table} VALUES ({marks(names)})", [record.get(name) for name in names])
+    resolution = "(key) DO UPDATE SET value = excluded.value" if table == "meta" else "DO NOTHING"
+    tx.execute(f"INSERT INTO {table} VALUES ({marks(names)}) ON CONFLICT {resolution}", [*map(record.get, names)])
 
 
 def is_empty(tx: Transaction, table: str) -> bool:

@@ -6,11 +6,12 @@ found, and a lost `vectors/` folder is rebuilt without running the model again.
 
 import secrets
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from mempalace.store.database import Transaction, get_meta, marks, set_meta
+from mempalace.store.database import Database, Transaction, get_meta, marks, set_meta
 from mempalace.store.drawers import Scope
 from mempalace.store.encoders import Vectors
 
@@ -62,7 +63,7 @@ def load(tx: Transaction, seqs: Sequence[int]) -> dict[int, Vectors]:
 
 def nearest_among(tx: Transaction, seqs: Sequence[int], vector: Vectors) -> dict[int, float]:
     """The cosine of each drawer's best passage."""
-    return _best_cosines(tx, f"seq IN ({marks(seqs)})", seqs, vector)
+    return _best_cosines(tx, f"seq IN ({marks(seqs)})", seqs, vector) if seqs else {}
 
 
 def has_few_passages(tx: Transaction, scope: Scope, drawers: int, most: int) -> bool:
@@ -78,8 +79,8 @@ def nearest_in(tx: Transaction, scope: Scope, vector: Vectors) -> dict[int, floa
 
 def _best_cosines(tx: Transaction, where: str, values: Sequence[object], vector: Vectors) -> dict[int, float]:
     best: dict[int, float] = {}
-    cursor = tx.execute(f"SELECT seq, passages, vectors FROM embeddings WHERE {where}", values)
-    while rows := cursor.fetchmany(256):
+    found = tx.stream(f"SELECT seq, passages, vectors FROM embeddings WHERE {where}", values)
+    while rows := list(islice(found, 256)):
         seqs, passages, blobs = zip(*rows, strict=True)
         cosines = np.frombuffer(b"".join(blobs), "<f2").reshape(-1, len(vector)).astype(np.float32) @ vector
         best.update(zip(seqs, np.maximum.reduceat(cosines, np.cumsum([0, *passages[:-1]])).tolist(), strict=True))
@@ -115,12 +116,23 @@ def queued(tx: Transaction, step: str) -> int:
 def backlog(tx: Transaction, step: str, enough: int) -> int:
     """How many passages wait for a step, counted no further than `enough` tasks."""
     first = "SELECT passages FROM index_queue WHERE step = ? LIMIT ?"
-    return int(tx.execute(f"SELECT coalesce(sum(passages), 0) FROM ({first})", (step, enough)).fetchone()[0])
+    return int(tx.execute(f"SELECT coalesce(sum(passages), 0) FROM ({first}) tasks", (step, enough)).fetchone()[0])
 
 
 def index_stamp(tx: Transaction) -> str:
     """Names the state in which SQL believes Chroma to be."""
     return get_meta(tx, "index_stamp") or _EMPTY
+
+
+def palace_id(database: Database) -> str:
+    """Tells its collections from those of other palaces on one Chroma server."""
+    with database.write() as tx:
+        set_meta(tx, "palace_id", found := get_meta(tx, "palace_id") or secrets.token_hex(6))
+    return found
+
+
+def has_tasks(tx: Transaction) -> bool:
+    return tx.execute("SELECT 1 FROM index_queue LIMIT 1").fetchone() is not None
 
 
 def means_empty(stamp: str) -> bool:

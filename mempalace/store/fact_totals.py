@@ -31,7 +31,7 @@ def per_predicate(tx: Transaction, known_at: int | None) -> list[Tally]:
             f"SELECT predicate, count(*) n, count(valid_to) c FROM statements s WHERE {condition} GROUP BY +predicate"
         )
         rows = tx.execute(
-            f"SELECT id, name, n, c FROM ({counts}) JOIN predicates ON id = predicate ORDER BY key", values
+            f"SELECT id, name, n, c FROM ({counts}) counts JOIN predicates ON id = predicate ORDER BY key", values
         )
     return list(map(Tally._make, rows))
 
@@ -39,7 +39,7 @@ def per_predicate(tx: Transaction, known_at: int | None) -> list[Tally]:
 def per_object(tx: Transaction, selection: Selection, most: int) -> dict[str, int]:
     condition, values = selection.condition()
     counts = f"SELECT object, count(*) n FROM statements s WHERE {condition} GROUP BY +object"
-    select = f"SELECT name, n FROM ({counts}) JOIN entities ON id = object ORDER BY n DESC, key LIMIT ?"
+    select = f"SELECT name, n FROM ({counts}) counts JOIN entities ON id = object ORDER BY n DESC, key LIMIT ?"
     return dict(tx.execute(select, [*values, most]))
 
 
@@ -56,7 +56,7 @@ def totals(tx: Transaction, now: int, known_at: int | None) -> Totals:
         count = f"SELECT coalesce(max(id), 0) - (SELECT count(*) FROM maybe_unused WHERE {unused}) FROM entities"
     else:
         sides = (f"SELECT {side} FROM statements s WHERE {condition}" for side in ("subject", "object"))
-        count = f"SELECT count(*) FROM ({' UNION '.join(sides)})"
+        count = f"SELECT count(*) FROM ({' UNION '.join(sides)}) named"
     (entities,) = tx.execute(count, values * 2).fetchone()
     tallies = per_predicate(tx, known_at)
     expired = sum(tally.closed for tally in tallies) - ending_later

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mempalace.core.accounts import Account, Evidence
 from mempalace.core.moments import Clock, Moment
 from mempalace.core.windows import FAR_FUTURE, FAR_PAST, Window
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import NO_LIMIT, Transaction, marks
 
 
 class Triple(NamedTuple):
@@ -166,7 +166,7 @@ _OF_TRIPLE = f"{_OF_SUBJECT} AND s.object = ?"
 
 
 def select(
-    tx: Transaction, selection: Selection, limit: int = -1, offset: int = 0, by_subject: bool = False
+    tx: Transaction, selection: Selection, limit: int = NO_LIMIT, offset: int = 0, by_subject: bool = False
 ) -> list[Statement]:
     """Oldest first, or else by subject."""
     condition, values = selection.condition()
@@ -179,7 +179,8 @@ def select(
 def each(tx: Transaction, selection: Selection) -> Iterator[Statement]:
     """In no order, and read only as far as they are taken."""
     condition, values = selection.condition()
-    return map(Statement._make, tx.execute(f"{_NAMED.format('statements')} WHERE {condition}", values))
+    read = tx.execute if selection.is_anchored else tx.stream
+    return map(Statement._make, read(f"{_NAMED.format('statements')} WHERE {condition}", values))
 
 
 def of_subject(tx: Transaction, subject: int, predicate: int, target: int | None) -> list[Statement]:
@@ -251,7 +252,7 @@ def count(tx: Transaction, selection: Selection) -> int:
 def entities_in(tx: Transaction, selection: Selection, side: str) -> Iterator[tuple[int, str]]:
     """The id and name of each subject, or object, of the selection."""
     condition, values = selection.condition()
-    return tx.execute(
+    return tx.stream(
         f"SELECT id, name FROM entities WHERE id IN (SELECT {side} FROM statements s WHERE {condition})", values
     )
 

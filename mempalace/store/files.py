@@ -8,14 +8,13 @@ import tempfile
 import time
 import zipfile
 import zlib
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO
 
 from mempalace.core.errors import PalaceError
-from mempalace.store.database import Database, storage_failure
 from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
+from mempalace.store.sqlite import SqliteFile, storage_failure
 
 DATABASES = {"facts.sqlite3": FACT_MIGRATIONS, "drawers.sqlite3": DRAWER_MIGRATIONS}
 SETTINGS, _MANIFEST = "palace.yaml", "mempalace-backup.json"
@@ -23,9 +22,10 @@ _READY = "restoring"
 _MOST_EXPANSION = 200
 
 
-def write_backup(folder: Path, databases: Sequence[Database], sink: IO[bytes]) -> None:
+def write_backup(folder: Path, sink: IO[bytes]) -> None:
     """Each database as of one moment, the facts first since they refer to drawers."""
     with ExitStack() as stack:
+        databases = [stack.enter_context(closing(SqliteFile(folder / n, each))) for n, each in DATABASES.items()]
         snapshots = [stack.enter_context(database.read()) for database in databases]
         for tx in snapshots:
             tx.execute("SELECT count(*) FROM meta").fetchone()
@@ -55,7 +55,7 @@ def unpack_backup(backup: Path, into: Path) -> None:
         hint = "Nothing was changed. An export is read by `mempalace import`."
         raise PalaceError("unreadable_file", f"{backup} cannot be restored: {error}.", hint) from error
     for name, migrations in DATABASES.items():
-        with closing(Database(into / name, migrations)) as database, database.read() as tx:
+        with closing(SqliteFile(into / name, migrations)) as database, database.read() as tx:
             if (verdict := tx.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
                 raise PalaceError(
                     "unreadable_file", f"{name} in {backup} is damaged: {verdict}.", "Nothing was changed."

@@ -36,18 +36,18 @@ def snapshot_dates(tx: Transaction, source: str) -> list[str]:
 def record_snapshot(tx: Transaction, source: str, date: str, triples: Iterable[Triple], is_latest: bool) -> None:
     tx.execute("INSERT INTO snapshots VALUES (?, ?) ON CONFLICT DO NOTHING", (source, date))
     if is_latest:
-        tx.execute("UPDATE listings SET is_latest = FALSE WHERE source = ? AND is_latest", (source,))
+        tx.execute("UPDATE listings SET is_latest = 0 WHERE source = ? AND is_latest = 1", (source,))
     tx.executemany(
         """INSERT INTO listings VALUES (?, ?, ?, ?, ?) ON CONFLICT (subject, predicate, object, source)
-           DO UPDATE SET is_latest = listings.is_latest OR excluded.is_latest""",
-        ((*triple, source, is_latest) for triple in triples),
+           DO UPDATE SET is_latest = 1 WHERE excluded.is_latest = 1""",
+        ((*triple, source, int(is_latest)) for triple in triples),
     )
 
 
 def listed_by(tx: Transaction, source: str, only_latest: bool) -> list[Triple]:
     """Also what a plain import from this source brought."""
     rows = tx.execute(
-        """SELECT subject, predicate, object FROM listings WHERE source = ? AND (is_latest OR NOT ?)
+        """SELECT subject, predicate, object FROM listings WHERE source = ? AND is_latest >= ?
            UNION SELECT subject, predicate, object FROM statements WHERE source_file = ? AND replaced IS NULL""",
         (source, only_latest, source),
     )
@@ -55,5 +55,5 @@ def listed_by(tx: Transaction, source: str, only_latest: bool) -> list[Triple]:
 
 
 def is_listed_elsewhere(tx: Transaction, triple: Triple, source: str) -> bool:
-    select = "SELECT 1 FROM listings WHERE (subject, predicate, object) = (?, ?, ?) AND source != ? AND is_latest"
+    select = "SELECT 1 FROM listings WHERE (subject, predicate, object) = (?, ?, ?) AND source != ? AND is_latest = 1"
     return tx.execute(select, (*triple, source)).fetchone() is not None

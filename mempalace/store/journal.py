@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mempalace.core.names import name_key
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import NO_LIMIT, Transaction, marks, next_id
+from mempalace.store.fence import signature
 
 
 class Change(NamedTuple):
@@ -56,7 +57,7 @@ def next_instant(tx: Transaction, now: int) -> int:
 
 
 def last_instant(tx: Transaction) -> int:
-    row = tx.execute("SELECT at FROM journal ORDER BY id DESC LIMIT 1").fetchone()
+    row = tx.whole.execute("SELECT at FROM journal ORDER BY id DESC LIMIT 1").fetchone()
     return int(row[0]) if row else 0
 
 
@@ -69,12 +70,13 @@ def record(tx: Transaction, change: Change) -> None:
         name_key(actor),
         author and name_key(author),
     )
-    row = next_instant(tx, at), actor, action, json.dumps(detail, ensure_ascii=False), *keys, episode, reason
-    columns = "at, actor, action, detail, subject, target, actor_key, author_key, episode, reason"
-    tx.execute(f"INSERT INTO journal ({columns}) VALUES ({marks(row)})", row)
+    wing = detail.get("wing") if action != "rename" else None
+    told = json.dumps(detail, ensure_ascii=False), *keys, episode, reason, wing and name_key(str(wing)), signature(tx)
+    row = next_instant(tx, at), actor, action, *told
+    tx.execute(f"INSERT INTO journal VALUES ({next_id('journal')}, {marks(row)})", row)
 
 
-def changes(tx: Transaction, wanted: Wanted, most: int = 2**62) -> list[Change]:
+def changes(tx: Transaction, wanted: Wanted, most: int = NO_LIMIT) -> list[Change]:
     """The latest first."""
     condition, values = wanted.condition()
     order = "+at DESC" if wanted.in_an_episode else "at DESC"

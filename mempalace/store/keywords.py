@@ -1,4 +1,4 @@
-"""The full-text index, on FTS5. Terms come ready-made from `core.keywords`, so FTS5 only splits at spaces."""
+"""Each drawer's terms, and the ways to find drawers by them. The index itself is the engine's."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from itertools import islice
 
 from mempalace.core.keywords import as_lines, term_count
 from mempalace.core.passages import Span
-from mempalace.store.database import Transaction, get_meta, set_meta
+from mempalace.store.database import Sql, Transaction, get_meta, set_meta
 from mempalace.store.drawers import Scope
 
 TOTAL_TERMS = "total_terms"
@@ -15,13 +15,13 @@ TOTAL_TERMS = "total_terms"
 def insert(tx: Transaction, seq: int, spans: Sequence[Span], passage_terms: Sequence[Sequence[str]]) -> None:
     terms = as_lines(passage_terms)
     tx.execute("INSERT INTO keywords VALUES (?, ?, ?)", (seq, json.dumps([end for _, end in spans]), terms))
-    tx.execute("INSERT INTO keyword_index (rowid, terms) VALUES (?, ?)", (seq, terms))
+    tx.engine.index_terms(tx, seq, terms)
     _add_to_total(tx, term_count(terms))
 
 
 def delete(tx: Transaction, seq: int) -> None:
     (terms,) = tx.execute("DELETE FROM keywords WHERE seq = ? RETURNING terms", (seq,)).fetchone()
-    tx.execute("INSERT INTO keyword_index (keyword_index, rowid, terms) VALUES ('delete', ?, ?)", (seq, terms))
+    tx.engine.unindex_terms(tx, seq, terms)
     _add_to_total(tx, -term_count(terms))
 
 
@@ -37,7 +37,7 @@ def of_notes(tx: Transaction, scope: Scope) -> Iterable[tuple[int, int, str | No
     select = (
         f"SELECT seq, wing, occurred_at, terms FROM drawers d JOIN keywords USING (seq) WHERE {notes} AND {condition}"
     )
-    return tx.execute(f"{select} ORDER BY seq", values)
+    return tx.stream(f"{select} ORDER BY seq", values)
 
 
 def total_terms(tx: Transaction) -> int:
@@ -46,34 +46,34 @@ def total_terms(tx: Transaction) -> int:
 
 def drawers_with(tx: Transaction, term: str) -> int:
     """How many drawers hold the term. One that ends in `*` stands for every term that starts so."""
-    count = "SELECT count(*) FROM keyword_index WHERE keyword_index MATCH ?"
-    return int(tx.execute(count, (_phrase(term),)).fetchone()[0])
+    found, values = _within(tx, tx.engine.holding(term), Scope())
+    return int(tx.execute(f"SELECT count(*) FROM {found}", values).fetchone()[0])
 
 
 def present(tx: Transaction, terms: Iterable[str], most: int) -> list[str]:
     """The first few of the terms that some drawer holds."""
-    any_drawer = "SELECT 1 FROM keyword_index WHERE keyword_index MATCH ? LIMIT 1"
-    return list(islice((term for term in terms if tx.execute(any_drawer, (_phrase(term),)).fetchone()), most))
+
+    def is_held(term: str) -> bool:
+        found, values = _within(tx, tx.engine.holding(term), Scope())
+        return tx.execute(f"SELECT 1 FROM {found} LIMIT 1", values).fetchone() is not None
+
+    return list(islice(filter(is_held, terms), most))
 
 
 def best_matches(tx: Transaction, terms: Sequence[str], scope: Scope, most: int, need: str = "OR") -> list[int]:
     """The drawers with any (OR) or all (AND) of the terms, best first by BM25."""
     if not terms:
         return []
-    condition, values = scope.condition()
-    within = f"CROSS JOIN drawers d ON d.seq = keyword_index.rowid AND {condition}" if values else ""
-    rows = tx.execute(
-        f"""SELECT keyword_index.rowid FROM keyword_index {within} WHERE keyword_index MATCH ?
-            ORDER BY bm25(keyword_index), keyword_index.rowid DESC LIMIT ?""",
-        [*values, f" {need} ".join(map(_phrase, terms)), most],
-    )
+    found, values = _within(tx, tx.engine.scored(terms, need), scope)
+    rows = tx.execute(f"SELECT found.seq FROM {found} ORDER BY score DESC, found.seq DESC LIMIT ?", [*values, most])
     return [seq for (seq,) in rows]
 
 
-def _phrase(term: str) -> str:
-    """Quoted, so that nothing a user types is read as FTS5 syntax."""
-    quoted = '"' + term.removesuffix("*").replace('"', '""') + '"'
-    return quoted + "*" if term.endswith("*") else quoted
+def _within(tx: Transaction, found: Sql, scope: Scope) -> Sql:
+    """The index has no fence of its own, so it is read through the drawers."""
+    condition, values = scope.condition()
+    join = f" CROSS JOIN drawers d ON d.seq = found.seq AND {condition}" if values or tx.wing_keys is not None else ""
+    return f"({found[0]}) found{join}", [*found[1], *values]
 
 
 def _add_to_total(tx: Transaction, terms: int) -> None:

@@ -3,6 +3,12 @@
 Instants are microseconds since 1970 in UTC.
 """
 
+from collections.abc import Sequence
+
+from mempalace.core.errors import PalaceError
+
+KEYWORD_INDEX_HERE = "/* the engine's keyword_index */"
+
 _SHARED = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
@@ -17,7 +23,9 @@ CREATE TABLE journal (
     actor_key TEXT,
     author_key TEXT,       -- of a drawer's added_by
     episode TEXT,
-    reason TEXT
+    reason TEXT,
+    wing_key TEXT,         -- of the one wing that it concerns
+    fence TEXT             -- the wings that its actor was limited to
 );
 CREATE INDEX journal_by_time ON journal (at);
 CREATE INDEX journal_by_subject ON journal (subject) WHERE subject IS NOT NULL;
@@ -105,9 +113,17 @@ CREATE TABLE decisions (
     spoke INTEGER NOT NULL,
     helpful INTEGER,
     features TEXT,        -- JSON; null if a rule decided before any gate was asked
-    account TEXT NOT NULL -- JSON
+    account TEXT NOT NULL,  -- JSON
+    fence TEXT              -- the wings that its actor was limited to
 );
 CREATE INDEX decisions_by_time ON decisions ((helpful IS NULL), at);
+
+CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY,
+    name_key TEXT NOT NULL UNIQUE,
+    created INTEGER NOT NULL,
+    rights TEXT NOT NULL  -- JSON
+);
 
 -- AAAK's codebook.
 CREATE TABLE codes (code TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE);
@@ -126,6 +142,7 @@ CREATE TABLE versions (
     replaced INTEGER NOT NULL,
     source_file TEXT,
     drawer TEXT NOT NULL,  -- JSON
+    wing INTEGER NOT NULL,
     PRIMARY KEY (drawer_id, replaced)
 );
 CREATE INDEX versions_by_source ON versions (source_file);
@@ -160,9 +177,7 @@ CREATE TABLE keywords (
     passage_ends TEXT NOT NULL,  -- JSON: where in the content each passage ends
     terms TEXT NOT NULL          -- a line a passage, with a space on both sides of each term
 );
-CREATE VIRTUAL TABLE keyword_index USING fts5(
-    terms, content = keywords, content_rowid = seq, tokenize = "ascii tokenchars ':./-()'"
-);
+/* the engine's keyword_index */;
 
 CREATE TABLE embeddings (seq INTEGER PRIMARY KEY, passages INTEGER NOT NULL, vectors BLOB NOT NULL);
 
@@ -267,3 +282,8 @@ CREATE TABLE staged (upload TEXT NOT NULL, part INTEGER NOT NULL, at INTEGER NOT
 
 DRAWER_MIGRATIONS = [_SHARED + _DRAWERS_1]
 FACT_MIGRATIONS = [_SHARED + _FACTS_1]
+
+
+def too_new(database: object, version: int, migrations: Sequence[str]) -> PalaceError:
+    message = f"{database} has storage format {version}; this release reads up to {len(migrations)}."
+    return PalaceError("palace_too_new", message, "Upgrade mempalace. It was not changed.")

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mempalace.core.credentials import Masked, reveal
+from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import entity_key, name_key, near_names, predicate_key
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import Transaction, marks, next_id
 
 
 class Named(NamedTuple):
@@ -39,19 +40,22 @@ class NameTable:
         return {key: Named(number, name) for key, number, name in rows}
 
     def starting(self, tx: Transaction, start_of_key: str, most: int) -> list[Named]:
-        select = f"SELECT id, name FROM {self.table} WHERE key >= ? AND key < ? LIMIT ?"
+        select = f"SELECT id, name FROM {self.table} WHERE key >= ? AND key < ? ORDER BY key LIMIT ?"
         return list(map(Named._make, tx.execute(select, (start_of_key, start_of_key + "\U0010ffff", most))))
 
     def each(self, tx: Transaction) -> Iterator[Named]:
-        return map(Named._make, tx.execute(f"SELECT id, name FROM {self.table} WHERE {self.in_use}"))
+        return map(Named._make, tx.stream(f"SELECT id, name FROM {self.table} WHERE {self.in_use}"))
 
     def has_any(self, tx: Transaction) -> bool:
         return tx.execute(f"SELECT 1 FROM {self.table} LIMIT 1").fetchone() is not None
 
     def ensure(self, tx: Transaction, name: str) -> Named:
         key = self.key_of(name)
-        known = tx.execute(f"SELECT id, name FROM {self.table} WHERE key = ?", (key,)).fetchone()
-        insert = f"INSERT INTO {self.table} (key, name) VALUES (?, ?) RETURNING id, name"
+        if self is WINGS and tx.wing_keys is not None and key not in tx.wing_keys:
+            hint = f"Its wings are: {', '.join(sorted(tx.wing_keys))}."
+            raise PalaceError("forbidden", f"This token may not write to the wing {quote(name)}.", hint)
+        known = tx.whole.execute(f"SELECT id, name FROM {self.table} WHERE key = ?", (key,)).fetchone()
+        insert = f"INSERT INTO {self.table} (id, key, name) VALUES ({next_id(self.table)}, ?, ?) RETURNING id, name"
         return Named(*(known or tx.execute(insert, (key, name)).fetchone()))
 
     def respell(self, tx: Transaction, number: int, name: str) -> None:
@@ -77,7 +81,8 @@ def ensure_entity(tx: Transaction, name: Masked) -> Named:
     if not name.secrets:
         return ENTITIES.ensure(tx, name.text)
     key = "\n" + hashlib.sha256(reveal(name).encode()).hexdigest()
-    tx.execute("INSERT INTO entities VALUES (NULL, ?, ?, ?) ON CONFLICT DO NOTHING", (key, name.text, reveal(name)))
+    insert = f"INSERT INTO entities VALUES ({next_id('entities')}, ?, ?, ?) ON CONFLICT DO NOTHING"
+    tx.execute(insert, (key, name.text, reveal(name)))
     return ENTITIES.with_keys(tx, [key])[key]
 
 

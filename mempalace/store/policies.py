@@ -3,7 +3,7 @@
 import json
 from typing import Literal, NamedTuple
 
-from mempalace.store.database import Transaction
+from mempalace.store.database import Transaction, next_id
 
 State = Literal["candidate", "serving", "former", "dropped"]
 
@@ -29,7 +29,7 @@ def fitted_to(tx: Transaction, policy: Policy) -> set[str]:
 def add_candidate(tx: Transaction, now: int, model: str, weights: dict[str, float], prompt_keys: set[str]) -> Policy:
     tx.execute("UPDATE policies SET state = 'dropped', fitted_to = '[]' WHERE state = 'candidate'")
     row = (now, model, json.dumps(weights), json.dumps(sorted(prompt_keys)))
-    tx.execute("INSERT INTO policies SELECT coalesce(max(id), 0) + 1, 'candidate', ?, ?, ?, ? FROM policies", row)
+    tx.execute(f"INSERT INTO policies VALUES ({next_id('policies')}, 'candidate', ?, ?, ?, ?)", row)
     return in_use(tx)["candidate"]
 
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import NO_LIMIT, Transaction, marks
 from mempalace.store.drawers import Drawer
 
 
@@ -55,16 +55,20 @@ def forget_piece(tx: Transaction, drawer_id: str) -> None:
 
 
 def move_wing(tx: Transaction, old: int, new: int) -> None:
-    for table in ("mined_files", "pieces"):
-        tx.execute(f"UPDATE OR REPLACE {table} SET wing = ? WHERE wing = ?", (new, old))
+    for table, key in (("mined_files", "source_file"), ("pieces", "source_file, key")) if old != new else ():
+        tx.execute(
+            f"DELETE FROM {table} WHERE wing = ? AND ({key}) IN (SELECT {key} FROM {table} WHERE wing = ?)", (new, old)
+        )
+    for table in ("mined_files", "pieces", "versions"):
+        tx.execute(f"UPDATE {table} SET wing = ? WHERE wing = ?", (new, old))
 
 
 def keep_version(tx: Transaction, drawer: Drawer, replaced: int) -> None:
     values = (drawer.id, replaced, drawer.source_file, json.dumps(drawer._asdict(), ensure_ascii=False))
-    tx.execute("INSERT INTO versions VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", values)
+    tx.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", (*values, drawer.wing_id))
 
 
-def versions(tx: Transaction, limit: int = 2**62, offset: int = 0, /, **equal: str) -> Iterator[Version]:
+def versions(tx: Transaction, limit: int = NO_LIMIT, offset: int = 0, /, **equal: str) -> Iterator[Version]:
     """The latest first. `equal` takes `drawer_id` or `source_file`."""
     select = f"SELECT drawer, replaced FROM versions {_where(equal)} ORDER BY replaced DESC, drawer_id LIMIT ? OFFSET ?"
     rows = tx.execute(select, [*equal.values(), limit, offset])

@@ -1,5 +1,6 @@
 """palace.yaml, the settings of one palace. Every key is optional, and so is the file."""
 
+import re
 from datetime import tzinfo
 from functools import cached_property
 from pathlib import Path
@@ -7,9 +8,9 @@ from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
-from mempalace.core.credentials import Policy
+from mempalace.core.credentials import Policy, mask
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.predicates import Rule, Trait, rules_with
 from mempalace.store.encoders import DEFAULT_MODEL
@@ -34,6 +35,21 @@ class Settings(BaseModel):
     on_conflict: Literal["report", "supersede"] = "report"
     secrets: Policy = "mask"
     rooms: dict[str, Annotated[list[str], BeforeValidator(_one_or_many)]] = {}
+    postgres: str | None = None
+    chroma: str | None = Field(default=None, validate_default=True)
+
+    @property
+    def servers(self) -> tuple[str | None, str | None]:
+        return self.postgres, self.chroma
+
+    @field_validator("chroma")
+    @classmethod
+    def _is_a_server(cls, url: str | None, others: ValidationInfo) -> str | None:
+        if url is None and others.data.get("postgres"):
+            raise ValueError("with postgres, the vectors must be on a Chroma server too")
+        if url is not None and not re.fullmatch(r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,4}|:[1-6]\d{4})?/?", url):
+            raise ValueError("it should be a URL such as http://127.0.0.1:8000")
+        return url
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
@@ -89,7 +105,10 @@ class SettingsFile:
     def _parse(self, raw: bytes) -> Settings:
         try:
             given = yaml.safe_load(raw) or {}
-        except (yaml.YAMLError, ValueError) as error:
+        except yaml.MarkedYAMLError as error:  # whose own message quotes lines, and so perhaps a password
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise self._invalid(f"line {line}: {error.problem}") from None
+        except (yaml.YAMLError, ValueError, RecursionError) as error:
             raise self._invalid(" ".join(str(error).split())) from error
         if not isinstance(given, dict):
             raise self._invalid("it should hold lines like `timezone: Europe/Berlin`")
@@ -99,7 +118,8 @@ class SettingsFile:
             first = error.errors()[0]
             key = ".".join(map(str, first["loc"]))
             problem = "no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-            raise self._invalid(f"{key}: {quote(first['input'])}: {problem.removeprefix('Value error, ')}") from error
+            given = mask(quote(first["input"])).text
+            raise self._invalid(f"{key}: {given}: {problem.removeprefix('Value error, ')}") from error
         models = {"model": settings.model, "reranker": settings.reranker or ""}
         folders = {key: name for key, name in models.items() if name.startswith((".", "~"))}
         return settings.model_copy(

@@ -32,7 +32,8 @@ def save(tx: Transaction, tunnel: Tunnel) -> None:
 
 
 def delete(tx: Transaction, tunnel_id: str) -> bool:
-    return tx.execute("DELETE FROM tunnels WHERE id = ?", (tunnel_id,)).rowcount == 1
+    is_seen = tx.execute("SELECT 1 FROM tunnels WHERE id = ?", (tunnel_id,)).fetchone() is not None
+    return is_seen and tx.execute("DELETE FROM tunnels WHERE id = ?", (tunnel_id,)).rowcount == 1
 
 
 def move(tx: Transaction, wing: int | None, room: int | None, new_wing: int | None, new_room: int | None) -> None:

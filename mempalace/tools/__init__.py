@@ -17,6 +17,7 @@ from mempalace.tools import (
     recall,
     search,
     session,
+    tokens,
     upkeep,
 )
 from mempalace.tools.table import TOOLS, Listing, Tool
@@ -41,5 +42,6 @@ __all__ = [
     "recall",
     "search",
     "session",
+    "tokens",
     "upkeep",
 ]

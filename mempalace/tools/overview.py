@@ -82,7 +82,7 @@ def status(call: Call) -> Status:
         result["more"] = MORE
     if failure := call.palace.meaning.failure:
         result["degraded"] = failure
-    if left_behind := adoption.status_note(call.palace):
+    if call.rights.role == "admin" and (left_behind := adoption.status_note(call.palace)):
         result["note"] = left_behind
     return result
 

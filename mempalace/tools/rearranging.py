@@ -131,7 +131,7 @@ def delete_by_source(
     return remarked(result, suggestions=near)
 
 
-@tool(Effect.REMOVES)
+@tool(Effect.REMOVES, needs="every wing")
 def rename(
     call: Call,
     to: Annotated[Wing, doc("The new name; onto one in use, they merge")],

@@ -14,6 +14,7 @@ from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.palace import history
 from mempalace.palace.palace import Call
+from mempalace.tools.access import Need, hide_foreign_sources, objection
 from mempalace.tools.arguments import EXTRA, Flag, Id, Remark
 
 PREFIX = "mempalace_"
@@ -23,6 +24,7 @@ _FAMILY_OF_MODULE = {
     "mining": "drawers",
     "policy": "recall",
     "page": "facts",
+    "tokens": "upkeep",
 }
 _UNTOLD = ("additionalProperties", "minimum", "maximum", "minItems", "maxItems")
 """What a long listing leaves for an error to say."""
@@ -91,6 +93,7 @@ class Tool:
     """It is a write that can name an episode and a reason."""
     reads_if: Callable[[Mapping[str, Any]], bool] | None
     """For a tool that writes, the arguments with which it only reads."""
+    needs: Need | None
 
     @property
     def name(self) -> str:
@@ -151,9 +154,14 @@ class Tool:
 
     def run(self, call: Call, given: Mapping[str, object]) -> Any:
         arguments = self.read(given)
+        if refusal := objection(
+            call.rights, self.name, self.needs, self.writes(arguments), bool(arguments.get("reveal"))
+        ):
+            raise refusal
         if self.is_journalled:
             call = history.within(call, arguments["episode_id"], arguments["reason"])
         result = self.function(call, **{name: arguments[name] for name in self._own})
+        hide_foreign_sources(call, result)
         return _tabulated(result) if arguments.get("table") else result
 
     def _explained(self, error: ErrorDetails) -> PalaceError:
@@ -182,11 +190,13 @@ def tool(
     listed: bool = True,
     journalled: bool = True,
     reads_if: Callable[[Mapping[str, Any]], bool] | None = None,
+    needs: Need | None = None,
 ) -> Callable[[Function], Function]:
     """Enters a function in the table. Its docstring is its description, and its module its family."""
 
     def enter(function: Function) -> Function:
-        declared = Tool(function, effect, core, listed, journalled and not effect.read_only, reads_if)
+        need: Need | None = "facts" if function.__name__.startswith("kg_") else needs
+        declared = Tool(function, effect, core, listed, journalled and not effect.read_only, reads_if, need)
         TOOLS[declared.name] = declared
         return function
 

@@ -39,14 +39,14 @@ class Checked(TypedDict):
     problems: list[Problem]
 
 
-@tool(Effect.REVISES, listed=False, journalled=False)
+@tool(Effect.REVISES, listed=False, journalled=False, needs="admin")
 def check(call: Call, repair: Flag = False) -> Checked:
     """Checks each store against the others, for `mempalace doctor`."""
     found = health.examine(call, repair)
     return {"problems": [{"part": part, "problem": problem, "mendable": can} for part, problem, can in found]}
 
 
-@tool(Effect.REVISES, journalled=False)
+@tool(Effect.REVISES, journalled=False, needs="admin")
 def reindex(call: Call) -> Reindexing:
     """Embed every drawer again, in the background. Use if search by meaning seems wrong; no text is touched."""
     call.palace.meaning.embed_again()

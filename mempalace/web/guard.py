@@ -12,7 +12,13 @@ from mempalace.core.limits import MESSAGE_BYTES
 from mempalace.server.wire import encode
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
-_STATUS = {"unauthorized": 401, "wrong_host": 403, "wrong_origin": 403, "too_large": 413, "rate_limited": 429}
+_STATUS = {
+    "unauthorized": 401,
+    **dict.fromkeys(("forbidden", "wrong_host", "wrong_origin"), 403),
+    "too_large": 413,
+    "rate_limited": 429,
+    **dict.fromkeys(("database_unavailable", "keeper_failed", "palace_busy", "outcome_unknown"), 503),
+}
 _HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -29,9 +35,9 @@ def as_json(result: object, status: int = 200, headers: Mapping[str, str] | None
     return Response(encode(result), status, headers, "application/json")
 
 
-def refusal(error: PalaceError, status: int = 400) -> Response:
+def refusal(error: PalaceError) -> Response:
     headers = {"unauthorized": {"www-authenticate": "Bearer"}, "rate_limited": {"retry-after": "1"}}
-    return as_json(error.as_result(), _STATUS.get(error.code, status), headers.get(error.code))
+    return as_json(error.as_result(), _STATUS.get(error.code, 400), headers.get(error.code))
 
 
 def bearer(headers: Headers) -> str:
@@ -63,14 +69,14 @@ class Guard:
             return message
 
         try:
-            self._check(Headers(scope=scope))
+            self._check(Headers(scope=scope), scope["server"][0])
             await self._app(scope, receive_within_limit, send_with_headers)
         except PalaceError as error:
-            await refusal(error, 503)(scope, receive, send_with_headers)
+            await refusal(error)(scope, receive, send_with_headers)
 
-    def _check(self, headers: Headers) -> None:
+    def _check(self, headers: Headers, own_address: str) -> None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
-        if _name_in(host) not in self._host_names:
+        if _name_in(host) not in (own_address, *self._host_names):
             hint = "Use the address that it printed. A team server takes other names with --allow-host."
             raise PalaceError("wrong_host", f"This server does not go by the name {quote(host)}.", hint)
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

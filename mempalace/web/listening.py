@@ -2,12 +2,14 @@
 
 import signal
 import socket
+import ssl
+from pathlib import Path
 from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
 
-from mempalace.core.errors import PalaceError
+from mempalace.core.errors import PalaceError, invalid
 
 _DRAIN_SECONDS = 20
 
@@ -23,6 +25,17 @@ def listen(host: str, port: int) -> socket.socket:
         raise PalaceError("port_unavailable", message, "Name another with --port; 0 takes a free one.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or else each answer's body waits 40 ms for an ACK
     return listener
+
+
+def tls_options(certificate: Path | None, key: Path | None) -> dict[str, Any]:
+    if not (certificate or key):
+        return {}
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate or "", key, password="")
+    except OSError as error:
+        message = f"The certificate {certificate} and key {key or certificate} cannot be used: {error}."
+        raise invalid(message, "Give --tls-cert and --tls-key as PEM files, the key without a passphrase.") from error
+    return {"ssl_certfile": certificate, "ssl_keyfile": key}
 
 
 def serve(app: ASGIApp, listener: socket.socket, **options: Any) -> None:

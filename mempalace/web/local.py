@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
 
@@ -23,6 +24,6 @@ def local_app(palace: str | None, token: str) -> Starlette:
         if not secrets.compare_digest(bearer(request.headers).encode(), token.encode()):
             hint = "Open the address that `mempalace ui` printed; its token is new at each launch."
             raise PalaceError("unauthorized", "This page needs its token.", hint)
-        return call_tool
+        return lambda tool, arguments: run_in_threadpool(call_tool, tool, arguments)
 
     return Starlette(routes=page_routes(admit), middleware=[Middleware(Guard, LOOPBACK_NAMES)])

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -14,7 +13,7 @@ from mempalace.core.errors import PalaceError, invalid
 from mempalace.server.front import is_too_deep
 from mempalace.web.guard import as_json, refusal
 
-CallTool = Callable[[str, dict[str, Any]], list[Any]]
+CallTool = Callable[[str, dict[str, Any]], Awaitable[list[Any]]]
 Admit = Callable[[Request], Awaitable[CallTool]]
 """Checks a request's token, and gives the means to call tools with its rights."""
 
@@ -33,9 +32,7 @@ def page_routes(admit: Admit) -> list[BaseRoute]:
     async def tool(request: Request) -> Response:
         call_tool = await admit(request)
         try:
-            result, *notes = await run_in_threadpool(
-                call_tool, request.path_params["tool"], _read(await request.body())
-            )
+            result, *notes = await call_tool(request.path_params["tool"], _read(await request.body()))
         except PalaceError as error:
             return refusal(error)
         return as_json({"items": result, **(notes[0] if notes else {})} if isinstance(result, list) else result)

@@ -23,6 +23,13 @@ class Diff(NamedTuple):
     interrupted: list[Pair]
     """The same fact at both ends, with a gap between."""
 
+    def of(self, is_wanted: Callable[[Statement], bool]) -> "Diff":
+        added, ended, transient = (list(filter(is_wanted, some)) for some in (self.added, self.ended, self.transient))
+        changed, interrupted = (
+            [p for p in some if any(map(is_wanted, p))] for some in (self.changed, self.interrupted)
+        )
+        return Diff(added, ended, changed, transient, interrupted)
+
 
 def diff(view: View, selection: Selection, since: int, until: int) -> Diff:
     begun, stopped = (

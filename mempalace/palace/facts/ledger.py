@@ -216,16 +216,16 @@ def writing(call: Call, action: str) -> Iterator[Ledger]:
 def follow_settings(call: Call) -> None:
     """Brings what is stored into line with a new time zone, or a new list of symmetric predicates."""
     symmetric = " ".join(sorted(key for key, rule in call.settings.rules.items() if rule.symmetric))
-    with call.palace.facts.read() as tx:
+    with call.palace.whole.facts.read() as tx:
         if (get_meta(tx, "timezone"), get_meta(tx, "symmetric")) == (call.settings.timezone, symmetric):
             return
-    with call.palace.facts.write() as tx:
+    with call.palace.whole.facts.write() as tx:
         if get_meta(tx, "timezone") != call.settings.timezone:
             facts.move_to_zone(tx, call.clock)
         changed = set(symmetric.split()) ^ set(get_meta(tx, "symmetric").split())
         ledger = Ledger(call, tx, "change_of_rules")
         for predicate in PREDICATES.with_keys(tx, list(changed)).values():
-            ledger.refile(facts.each(tx, Selection(predicate=predicate.id)))
+            ledger.refile(list(facts.each(tx, Selection(predicate=predicate.id))))
             ledger.journal(predicate=predicate.name)
         ledger.close()
         set_meta(tx, "timezone", call.settings.timezone)

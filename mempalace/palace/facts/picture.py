@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from mempalace.core.credentials import MASK
 from mempalace.palace.facts.views import View
 from mempalace.store import facts
 from mempalace.store.facts import Selection, Statement
@@ -25,11 +26,12 @@ class Picture(NamedTuple):
 
 class Framing:
     def __init__(self, view: View, predicate: int | None) -> None:
-        self._view, self._all = view, Selection(predicate=predicate, ever=True)
+        self._view, self.predicate, self._all = view, predicate, Selection(predicate=predicate, ever=True)
 
     def is_link(self, statement: Statement) -> bool:
-        """An attribute is a caption, unless it is the one predicate asked for."""
-        return self._all.predicate is not None or not self._view.rule(statement.predicate).attribute
+        """An attribute is a caption, unless it is the one predicate asked for. Masked values all look alike."""
+        is_drawn = self.predicate is not None or not self._view.rule(statement.predicate).attribute
+        return is_drawn and MASK not in statement.object
 
     def picture(self, centre: int | None, max_hops: int) -> Picture:
         if centre is not None:

@@ -10,7 +10,7 @@ from mempalace.core import bounds
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.predicates import TYPE_PREDICATE
-from mempalace.palace.facts.diff import Pair, diff
+from mempalace.palace.facts.diff import Diff, Pair, diff
 from mempalace.palace.facts.ledger import Claim
 from mempalace.palace.facts.matching import MOST_SECONDS, Matcher
 from mempalace.palace.facts.views import NOBODY, View, reading
@@ -156,10 +156,14 @@ def kg_diff(
     with reading(call, known_at) as view:
         selection = view.selection(predicate=view.predicate(predicate))._replace(entity=view.entity(entity))
         found = diff(view, selection, start.first, end.last)
+    return remarked(shown_diff(call, found, start.text, end.text, limit, offset), suggestions=view.suggestions)
+
+
+def shown_diff(call: Call, found: Diff, since: str, until: str, limit: int, offset: int) -> Differences:
     page = slice(offset, offset + limit)
     result: Differences = {
-        "since": start.text,
-        "until": end.text,
+        "since": since,
+        "until": until,
         "added": [shown_fact(call, each) for each in found.added[page]],
         "ended": [shown_fact(call, each) for each in found.ended[page]],
         "changed": _pairs(call, found.changed[page]),
@@ -167,7 +171,7 @@ def kg_diff(
     }
     if found.interrupted[page]:
         result["interrupted"] = _pairs(call, found.interrupted[page])
-    return remarked(result, _longest(found), offset + limit, view.suggestions)
+    return remarked(result, _longest(found), offset + limit)
 
 
 @tool(Effect.READS)

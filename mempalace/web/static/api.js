@@ -9,7 +9,7 @@ export async function call(tool, given = {}) {
     response = await fetch(`/api/${tool}`, { method: "POST", headers, body: JSON.stringify(given) });
     result = await response.json();
   } catch {
-    const hint = "Start it again with `mempalace ui`, and open the address that it prints.";
+    const hint = "Try again. If `mempalace ui` has stopped, start it and open the address that it prints.";
     throw Object.assign(new Error("The server does not answer."), { hint });
   }
   if (!response.ok) throw Object.assign(new Error(result.error), result);

@@ -56,7 +56,8 @@ function row(fact, state) {
 async function versions(id) {
   const { history } = await call("kg_history", { fact_id: id });
   const cells = (each) => [h("time", {}, when(each.recorded_at)), each.by, each.fact, h("time", {}, span(each)), each.retracted ? `Retracted: ${each.retracted}` : each.reason];
-  return section(`What was believed of ${id}`, table(["Recorded", "By", "Fact", "Held", "Why"], history.map(cells)));
+  const versions = table(["Recorded", "By", "Fact", "Held", "Why"], history.map(cells));
+  return section(`What was believed of ${id}`, Object.assign(versions, { autofocus: true }));
 }
 
 export async function entity(state) {

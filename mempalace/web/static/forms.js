@@ -55,7 +55,7 @@ export const addFact = (subject) =>
     input("Predicate", "predicate", { required: true, placeholder: "runs_version" }),
     input("Object", "object", { required: true, placeholder: "17.12.1" }),
     input("Source", "source_file"),
-    date("From", "valid_from", "2026-03-15, or today"),
+    date("From", "valid_from", "Unknown, unless given"),
     date("Until", "valid_to", "Still true"));
 
 export const endFact = ({ subject, predicate, object }) =>

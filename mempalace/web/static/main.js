@@ -48,7 +48,7 @@ async function show() {
   document.title = `${state.name ?? state.q ?? view} · mempalace`;
   for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#/${view}` ? "page" : null;
   const next = (focused && main.querySelector(`[name="${focused}"]`)) || main.querySelector("[autofocus]");
-  (next ?? (turn > 1 ? main : null))?.focus({ preventScroll: true });
+  (next ?? (turn > 1 ? main : null))?.focus({ preventScroll: !next });
 }
 
 root.dataset.theme = localStorage.getItem("theme") ?? "";

@@ -5,15 +5,11 @@ import { badge, count, dateOf, dayNumber, empty, failure, field, h, notice, put,
 import { drawing } from "./drawing.js";
 import { address, entityLink, here, link, suggest } from "./places.js";
 
-const MOST_CHANGES = 200;
+const fetchGraph = ({ at, known, centre, predicate, hops, since }) =>
+  call("kg_graph", { as_of: at, known_at: known, centre, predicate, max_hops: hops, since });
 
-const fetchGraph = ({ at, known, centre, predicate, hops }) =>
-  call("kg_graph", { as_of: at, known_at: known, centre, predicate, max_hops: hops });
-
-async function fetchChanges(state, graph) {
-  if (!state.since) return { changes: [] };
-  const [since, until] = [state.since, graph.as_of].sort();
-  const diff = await call("kg_diff", { since, until, predicate: state.predicate, known_at: state.known, limit: MOST_CHANGES });
+function changesOf({ diff, as_of }) {
+  if (!diff) return { changes: [] };
   const pair = (name) => (each) => ({ name, tone: "changed", before: each.old, now: each.new });
   const changes = [
     ...diff.added.map((now) => ({ name: "added", tone: "added", now })),
@@ -22,9 +18,7 @@ async function fetchChanges(state, graph) {
     ...(diff.interrupted ?? []).map(pair("interrupted")),
     ...diff.transient.map((before) => ({ name: "came and went", tone: "ended", before })),
   ];
-  const drawn = new Set(graph.nodes.map((spot) => spot.name));
-  const isNear = ({ before, now }) => !state.centre || drawn.has((now ?? before).subject) || drawn.has((now ?? before).object);
-  return { changes: changes.filter(isNear), since, until, isCut: diff.truncated, isBackward: until !== graph.as_of };
+  return { changes, since: diff.since, until: diff.until, isCut: diff.truncated, isBackward: diff.until !== as_of };
 }
 
 function changesTable({ changes, since, until, isCut }) {
@@ -37,7 +31,7 @@ function changesTable({ changes, since, until, isCut }) {
   };
   const latestFirst = changes.toSorted((a, b) => dates(b)[0].localeCompare(dates(a)[0]));
   return section(`${count(changes.length, "change")} from ${since} to ${until}`,
-    isCut && notice(`There are more than ${MOST_CHANGES} of a kind. Take a shorter time, or one predicate.`),
+    isCut && notice("There are more than can be listed. Take a shorter time, or one predicate."),
     changes.length > 0 && table(["Change", "Subject", "Predicate", "Object", "When"], latestFirst.map(row)));
 }
 
@@ -52,7 +46,7 @@ function slider(label, onchange) {
   const ticks = h("div", { class: "ticks" });
   function set(value, first, last, marks = {}) {
     const [from, to] = [first, last].map(dayNumber);
-    Object.assign(range, { min: from, max: to, value: dayNumber(value), ariaValueText: value });
+    Object.assign(range, { min: Math.min(from, to - 1), max: to, value: dayNumber(value), ariaValueText: value });
     if (document.activeElement !== date) date.value = value;
     put(ticks, Object.entries(marks).map(([day, changes]) =>
       h("i", { style: { left: `${(100 * (dayNumber(day) - from)) / (to - from || 1)}%`, height: `${Math.min(4 + 2 * changes, 16)}px` } })));
@@ -65,15 +59,15 @@ export async function network(state) {
   if (!first.predicates.length && !first.nodes.length)
     return empty("The palace has no facts yet.", "Add one above, import an inventory with `mempalace import`, or try `mempalace ui --demo`.");
   const picture = drawing();
-  const [remarks, stage, details] = [h("div"), h("div"), h("div")];
+  const [remarks, stage, details] = [h("div", { class: "remarks" }), h("div"), h("div")];
   const at = slider("Network on", (date) => change({ at: date }));
   const known = slider("As believed on", (date) => change({ known: date === first.today ? "" : date }));
   let wanted = 0, shown = 0;
 
-  async function show(graph, isLatest) {
-    const diff = await fetchChanges(state, graph);
+  function show(graph, isLatest) {
+    const diff = changesOf(graph);
     const days = [...Object.keys(graph.changes), graph.today, graph.as_of].sort();
-    if (isLatest()) {
+    if (isLatest) {
       at.set(graph.as_of, days[0], days.at(-1), graph.changes);
       known.set(state.known || graph.today, graph.recorded_from ?? graph.today, graph.today);
     }
@@ -83,7 +77,7 @@ export async function network(state) {
     const nothing = [empty("No facts match.", "Check the name and the predicate."), suggest(graph.suggestions, (centre) => link(centre, "network", { ...state, centre }))];
     if (!graph.nodes.length || !stage.contains(picture.element)) put(stage, graph.nodes.length ? picture.element : nothing);
     const facts = [...graph.links, ...graph.attributes];
-    const list = h("details", { ontoggle: () => list.children[1] ?? list.append(factsTable(facts)) }, h("summary", {}, `${count(facts.length, "fact")} on ${graph.as_of}`));
+    const list = h("details", { open: details.querySelector("details")?.open, ontoggle: () => list.children[1] ?? list.append(factsTable(facts)) }, h("summary", {}, `${count(facts.length, "fact")} on ${graph.as_of}`));
     put(details, state.since && changesTable(diff), graph.ended_that_day.length > 0 && section("Ended that day", factsTable(graph.ended_that_day)), list);
   }
 
@@ -95,8 +89,7 @@ export async function network(state) {
     for (let answered = shown; answered < wanted; ) {
       answered = wanted;
       try {
-        const graph = await fetchGraph(state);
-        await show(graph, () => answered === wanted);
+        show(await fetchGraph(state), answered === wanted);
       } catch (error) {
         put(remarks, failure(error));
       }
@@ -106,8 +99,11 @@ export async function network(state) {
     if (stage.isConnected && here().view === "network") history.replaceState(null, "", address("network", state));
   }
 
-  const onchange = (event) => change({ [event.target.name]: event.target.value.trim() });
-  await show(first, () => true);
+  const onchange = (event) => {
+    history.pushState(null, "", location.hash); // so that Back undoes it, which it need not for each step of a slider
+    change({ [event.target.name]: event.target.value.trim() });
+  };
+  show(first, true);
   return [
     h("h1", { class: "unseen" }, "Network"),
     h("div", { class: "controls" },
@@ -116,8 +112,7 @@ export async function network(state) {
       field("Predicate", select({ name: "predicate", onchange }, first.predicates, state.predicate, "All")),
       field("Changes since", h("input", { name: "since", type: "date", value: state.since, onchange })),
       h("p", { class: "legend" }, badge("added", "added"), badge("changed", "changed"), badge("ended", "ended"))),
-    remarks,
-    h("div", { class: "card stage" }, stage, h("div", { class: "sliders" }, at.element, known.element)),
+    h("div", { class: "card stage" }, stage, remarks, h("div", { class: "sliders" }, at.element, known.element)),
     details,
   ];
 }

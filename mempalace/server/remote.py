@@ -1,0 +1,96 @@
+"""A connection to a team server, in place of one to a keeper. Standard library only, and imported only for this."""
+
+from __future__ import annotations
+
+import json
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from urllib.parse import quote, urlsplit
+
+from mempalace.core.errors import PalaceError
+from mempalace.server import wire
+from mempalace.server.link import AnswerLost
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mempalace.server.wire import Message
+
+_CONNECT_SECONDS, _ANSWER_SECONDS = 5, 300
+_REVISION_KEY = "io.modelcontextprotocol/protocolVersion"
+
+
+class RemoteLink:
+    """Each request has a connection of its own: on one that was kept, a failure would not tell whether it arrived."""
+
+    def __init__(self, url: str, token: str, hello: Message) -> None:
+        try:
+            self._url = urlsplit(url.strip())
+            is_usable = self._url.scheme in ("http", "https") and self._url.hostname and self._url.port != 0
+        except ValueError:
+            is_usable = False
+        if not is_usable or "@" in url or " " in url.strip() or self._url.path.rstrip("/") not in ("", "/mcp"):
+            hint = "Give a scheme, host and port, such as https://palace.example.net:8748."
+            raise PalaceError("invalid_settings", "MEMPALACE_URL is not a server's address.", hint)
+        self._headers = {
+            "Authorization": f"Bearer {quote(token.strip(), errors='replace')}",
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+            "Mempalace-Profile": quote(hello["profile"] or "", errors="replace"),
+            "Mempalace-Read-Only": "true" if hello["read_only"] else "",
+        }
+        self.welcome: Message = {"unrepeatable": None}
+
+    def tell(self, message: Message) -> None:
+        """The server keeps no session, so a notification would tell it nothing."""
+
+    def ask(self, message: Message) -> Message:
+        connection = self._connected()
+        try:
+            connection.request("POST", "/mcp", wire.encode(message), {**self._headers, **_routing(message)})
+            response = connection.getresponse()
+            body = response.read()
+        except (OSError, HTTPException) as error:
+            raise AnswerLost from error
+        finally:
+            connection.close()
+        answer = self._read(response.status, body)
+        self.welcome = {"unrepeatable": response.getheader("Mempalace-Unrepeatable", "").split()}
+        if message["method"] == "initialize" and "result" in answer:
+            self._headers["MCP-Protocol-Version"] = answer["result"]["protocolVersion"]
+        return {**answer, "id": message["id"]}
+
+    def close(self) -> None:
+        """Nothing is kept open."""
+
+    def _connected(self) -> HTTPConnection:
+        kind = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
+        connection = kind(self._url.netloc, timeout=_CONNECT_SECONDS)
+        try:
+            connection.connect()
+        except (OSError, UnicodeError) as error:
+            message = f"The server at {self._url.netloc} cannot be reached: {error}."
+            hint = "Nothing was changed. Check MEMPALACE_URL; name a private CA's certificate in SSL_CERT_FILE."
+            raise PalaceError("server_unreachable", message, hint) from error
+        connection.sock.settimeout(_ANSWER_SECONDS)
+        return connection
+
+    def _read(self, status: int, body: bytes) -> Message:
+        try:
+            answer = dict(json.loads(body))
+        except (ValueError, TypeError):
+            answer = {}
+        if "jsonrpc" in answer:
+            return answer
+        if {"code", "error", "hint"} <= answer.keys():
+            raise PalaceError.from_result(answer)
+        if status >= 500:  # a proxy whose server has gone
+            raise AnswerLost
+        message = f"{self._url.netloc} answered with HTTP status {status}, and not as a palace does."
+        raise PalaceError("server_unreachable", message, "Check MEMPALACE_URL.")
+
+
+def _routing(message: Message) -> dict[str, str]:
+    """From 2026 on, a request carries its revision, and headers repeat what it is."""
+    params = message.get("params") or {}
+    revision = params["_meta"].get(_REVISION_KEY) if isinstance(params.get("_meta"), dict) else None
+    routing = {"MCP-Protocol-Version": revision, "Mcp-Method": message["method"], "Mcp-Name": params.get("name")}
+    return {name: quote(str(value), errors="replace") for name, value in routing.items() if value and revision}

@@ -1,0 +1,63 @@
+"""Runs one call of a tool for one caller, in the keeper."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from mempalace.core.errors import PalaceError, quote
+from mempalace.core.names import near_names
+from mempalace.core.rights import OWNER, Rights
+from mempalace.palace.adoption import Adoption
+from mempalace.palace.palace import Palace
+from mempalace.tools import TOOLS, Listing, Tool
+from mempalace.tools.profiles import Profile
+from mempalace.tools.table import PREFIX
+
+NOT_LOADED, UNKNOWN_TOOL = "not_loaded", "unknown_tool"
+"""Errors of the protocol, not of a tool."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    profile: Profile
+    agent: str | None
+    rights: Rights = OWNER
+
+
+class Outcome(NamedTuple):
+    blocks: list[Any]
+    """The result or the error, and after it any note on a bare list."""
+    failed: bool
+
+
+def run_tool(palace: Palace, adoption: Adoption, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
+    try:
+        tool = _named(name)
+        if refusal := caller.profile.refusal(tool, arguments):
+            raise PalaceError(NOT_LOADED, refusal, "Start it with other flags.")
+        unfinished = adoption.notice()
+        call = palace.call((caller.agent or "mcp")[:128].encode(errors="replace").decode(), caller.rights)
+        result = tool.run(replace(call, profile=caller.profile.families), arguments)
+    except PalaceError as error:
+        return Outcome([error.as_result()], True)
+    except Exception as error:  # the edge of the process: a fault of ours must not take the keeper down
+        logging.exception("%s failed", name)
+        hint = f"This is a fault in mempalace; the trace is in {palace.folder / 'keeper.log'}."
+        return Outcome(
+            [PalaceError("internal_error", f"{name} failed with {type(error).__name__}.", hint).as_result()], True
+        )
+    remark = (
+        {"adopting": "The palace is still being filled." if caller.rights.wings else unfinished} if unfinished else {}
+    )
+    if not isinstance(result, Listing):
+        return Outcome([{**result, **remark}], False)
+    return Outcome([result, note] if (note := {**(result.note or {}), **remark}) else [result], False)
+
+
+def _named(name: str) -> Tool:
+    if name in TOOLS:
+        return TOOLS[name]
+    near = near_names(name[:100].removeprefix(PREFIX), (known.removeprefix(PREFIX) for known in TOOLS), most=3)
+    guess = f" Did you mean {' or '.join(PREFIX + each for each in near)}?" if near else ""
+    raise PalaceError(UNKNOWN_TOOL, f"Unknown tool {quote(name)}.{guess}", "See mempalace_capabilities.")

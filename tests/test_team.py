@@ -1,0 +1,222 @@
+"""The team server over HTTP, and two of them on PostgreSQL and a Chroma server."""
+
+import asyncio
+import json
+import signal
+import ssl
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import httpx2
+import pytest
+from mcp import Client as SdkClient
+from mcp.client.streamable_http import streamable_http_client
+
+from mempalace import Client, PalaceError
+from mempalace.server.link import stop_keeper
+from scripts.cluster import Service, new_token
+from tests.callers import BIN, Caller, Cli, Shim, bytes_under, eventually, http, refused, run, tool_call, unwrapped
+
+
+class Http(Caller):
+    def __init__(self, server, token):
+        self.url, self.headers = server.url, {"Authorization": f"Bearer {token}"}
+        self.env = {"MEMPALACE_URL": server.url, "MEMPALACE_TOKEN": token}
+
+    def call(self, tool, arguments):
+        answer = http(f"{self.url}/mcp", tool_call(tool, arguments), self.headers)
+        if answer.status != 200:
+            raise PalaceError.from_result(json.loads(answer.text))
+        return unwrapped(json.loads(answer.text))
+
+
+@pytest.fixture
+def serve(folder, tmp_path):
+    started = []
+
+    def serve(*flags):
+        started.append(
+            Service(tmp_path / "serve.log", BIN / "mempalace", "serve", "--palace", folder, *flags, "--port")
+        )
+        return started[-1]
+
+    yield serve
+    for server in started:
+        server.stop(signal.SIGTERM)
+        assert server.process.returncode == 0
+
+
+def test_the_shim_the_cli_and_the_api_use_the_server_and_the_journal_names_the_token(serve, folder, home, monkeypatch):
+    server, token = serve(), new_token(folder, "netops", "--wing", "leeds")
+    team = Http(server, token)
+    shim = Shim(env={**team.env, "MEMPALACE_AGENT": "somebody else"})
+    shim.file("The zebra uplink is Gi0/2 → दिल्ली.", wing="leeds")
+    with refused("forbidden", "york"):
+        shim.file("Not mine.", wing="york")
+    with shim.open("--profile", "search,facts") as limited:
+        listed = [each["name"] for each in limited.request("tools/list")["result"]["tools"]]
+        assert sorted(listed) == ["mempalace_capabilities", "mempalace_search"]
+        assert limited.ask(tool_call("mempalace_status", {}))["error"]["code"] == -32601
+        assert "structuredContent" not in limited.ask(tool_call("mempalace_search", {"query": "zebra"}))["result"]
+    assert "दिल्ली" in run(BIN / "mempalace", "search", "zebra", env=team.env).stdout
+    assert "MEMPALACE_URL" in run(BIN / "mempalace", "purge", "--yes", env=team.env, check=False).stderr
+    assert [each["by"] for each in team.history()["changes"]] == ["netops"]
+    assert json.loads(http(f"{server.url}/api/list_wings", {}, team.headers).text) == {"wings": {"leeds": 1}}
+    assert "<main" in http(server.url).text
+    assert token.encode() not in bytes_under(folder) and "netops" in Cli(folder)("token", "list").stdout
+
+    Cli(folder)("token", "revoke", "netops")
+    with refused("unauthorized"):
+        shim.status()
+    for name, value in Http(server, new_token(folder, "python")).env.items():
+        monkeypatch.setenv(name, value)
+    with Client() as client:
+        assert client.status()["total_drawers"] == 1
+        server.stop()
+        with refused("server_unreachable"):
+            client.status()
+    log = server.log.read_text()
+    assert "tool=add_drawer" in log and "zebra" not in log and token not in log
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_the_official_client(serve, folder, mode):
+    team = Http(serve(), new_token(folder, "sdk"))
+
+    async def converse():
+        async with (
+            httpx2.AsyncClient(headers=team.headers, trust_env=False, timeout=60) as transport,
+            SdkClient(streamable_http_client(f"{team.url}/mcp", http_client=transport), mode=mode) as client,
+        ):
+            return (await client.list_tools()).tools, await client.call_tool("mempalace_kg_stats", {})
+
+    tools, stats = asyncio.run(converse())
+    assert len(tools) == 19 and stats.structured_content["triples"] == 0
+
+
+def test_refusals_health_and_metrics(serve, folder):
+    server = serve("--rate", "2", "--allow-host", "palace.example")
+    team, limited = (Http(server, new_token(folder, *words)) for words in (["ops"], ["leeds", "--wing", "leeds"]))
+    for headers, status in (
+        ({}, 401),
+        ({"Authorization": "Bearer mp_wrong"}, 401),
+        ({**team.headers, "Host": "rebound.example"}, 403),
+        ({**team.headers, "Origin": "https://elsewhere.example"}, 403),
+        ({**team.headers, "Content-Length": str(10**9)}, 413),
+        ({**team.headers, "Host": "palace.example:443"}, 200),
+    ):
+        assert http(f"{server.url}/mcp", tool_call("mempalace_kg_stats", {}), headers).status == status
+    assert [http(f"{server.url}/{route}").status for route in ("healthz", "readyz", "metrics")] == [200, 200, 401]
+    assert http(f"{server.url}/metrics", None, limited.headers).status == 403
+    metrics = http(f"{server.url}/metrics", None, team.headers).text
+    assert 'mempalace_calls_total{outcome="ok",tool="kg_stats"} 1.0' in metrics
+    with refused("rate_limited"):
+        for _ in range(200):
+            team.list_wings()
+    assert limited.list_wings() == {"wings": {}}
+
+
+def test_tls_and_a_stop_that_finishes_its_calls(serve, folder, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    run("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, *subject)
+    server = serve("--tls-cert", certificate, "--tls-key", key)
+    env = {"MEMPALACE_URL": server.url.replace("http", "https"), "MEMPALACE_TOKEN": new_token(folder, "ops")}
+    with refused("server_unreachable", "certificate"):
+        Shim(env=env).status()
+    assert http(f"{env['MEMPALACE_URL']}/healthz", context=ssl.create_default_context(cafile=certificate)).status == 200
+    facts = [{"subject": f"r{n}", "predicate": "in", "object": "lab"} for n in range(15_000)]
+    with Shim(env={**env, "SSL_CERT_FILE": str(certificate)}).open() as shim, ThreadPoolExecutor() as pool:
+        shim.kg_stats()
+        importing = pool.submit(shim.kg_import, facts)
+        eventually(lambda: (folder / "facts.sqlite3-wal").stat().st_size > 500_000 or importing.done())
+        server.stop(signal.SIGTERM)
+        assert importing.result()["added"] == 15_000
+
+
+@pytest.fixture
+def pair(servers, tmp_path):
+    settings = servers.settings()
+    both = [servers.server(tmp_path / name, settings) for name in "ab"]
+    token = new_token(tmp_path / "a", "ops", "--role", "admin")
+    yield [Http(server, token) for server in both]
+    for server in both:
+        server.stop()
+
+
+def kill(caller):
+    run("kill", "-9", caller.keeper())
+
+
+def test_two_servers_are_one_palace(pair):
+    one, other = pair
+    one.file("The transceiver in rack four was swapped.")
+    assert other.search("optic replaced")["results"][0]["similarity"] > 0.2
+
+    def change(day):
+        (one, other)[day % 2].kg_add("R1", "bgp_peer", "AS174", f"2026-03-{day:02}", f"2026-03-{day + 2:02}")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(change, [*range(1, 11), *range(15, 25)]))
+    windows = [(each["valid_from"], each["valid_to"]) for each in other.kg_query("R1")["facts"]]
+    assert windows == [("2026-03-01", "2026-03-12"), ("2026-03-15", "2026-03-26")]
+    assert all(earlier["at"] >= later["at"] for earlier, later in pairwise(one.history()["changes"]))
+
+    one.add_drawers([{"wing": "bulk", "room": "r", "content": f"Port {n} was patched to a desk."} for n in range(900)])
+    kill(one)  # which has claimed the embedding
+    other.settle()
+    eventually(lambda: other.check()["problems"] == [])
+    assert other.status()["total_drawers"] == 901
+
+
+def test_outages_are_told_and_end_without_a_restart(pair, servers):
+    one, other = pair
+    one.file("The transceiver in rack four was swapped.")
+    eventually(lambda: "degraded" not in other.search("optic"))
+
+    servers.chroma.stop(signal.SIGKILL)
+    try:
+        one.file("The fan tray is noisy.")
+        found = other.search("fan")
+        assert "Chroma" in found["degraded"] and found["results"][0]["text"] == "The fan tray is noisy."
+    finally:
+        servers.chroma.start()
+    eventually(lambda: "degraded" not in other.search("fan") and one.check()["problems"] == [])
+
+    servers.chroma.process.send_signal(signal.SIGSTOP)
+    try:
+        assert "timed out" in other.search("fan")["degraded"]
+    finally:
+        servers.chroma.process.send_signal(signal.SIGCONT)
+
+    servers.postgres.stop()
+    try:
+        with refused("database_unavailable", "PostgreSQL"):
+            one.file("Lost, and said to be.")
+        assert [http(f"{one.url}/{route}").status for route in ("healthz", "readyz")] == [200, 503]
+    finally:
+        servers.postgres.start()
+        servers.connect().close()
+    assert one.status()["total_drawers"] == other.status()["total_drawers"] == 2
+
+
+def test_export_and_import_move_a_palace_there_and_back(servers, shim, tmp_path):
+    (old,) = shim.file("R1 has snmp-server community s3cr3tW0rd RO", tags="snmp")
+    shim.file("It was changed.", supersedes=old)
+    shim.kg_add("R1", "runs_version", "17.9", "2025-01-01", source_drawer_id=old)
+    shim.kg_correct("fact_1", object="17.12", reason="a typo")
+    (shared := tmp_path / "shared").mkdir()
+    (shared / "palace.yaml").write_text(servers.settings())
+
+    def contents(folder):
+        there = Shim(folder)
+        return there.get_drawer(old, reveal=True), there.kg_history("fact_1"), there.texts("snmp"), there.kg_stats()
+
+    for source, target in pairwise((shim.folder, shared, tmp_path / "back")):
+        Cli(source)("export", tmp_path / "export.jsonl")
+        Cli(target)("import", tmp_path / "export.jsonl")
+        assert contents(target) == contents(shim.folder)
+    assert Shim(shared).kg_add("R2", "in", "lab")["changed"] and not list(shared.glob("*.sqlite3"))
+    assert "PostgreSQL" in Cli(shared)("backup", tmp_path / "backup.zip", check=False).stderr
+    stop_keeper(str(shared))
