@@ -48,7 +48,7 @@ def test_python_api():
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_copy_runs_the_workflow(tmp_path, way):
     source, environment = tmp_path / "source", tmp_path / "environment"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "node_modules"))
     if way == "wheel":
         run(sys.executable, "-m", "build", "--wheel", "--no-isolation", source)
         (package,) = source.glob("dist/*.whl")

@@ -38,6 +38,7 @@ def test_every_handshake_revision_is_spoken_and_only_newer_ones_get_structured_c
         with shim.open(revision=revision) as server:
             assert server.greeting["result"]["protocolVersion"] == revision
             result = server.ask(tool_call("mempalace_list_wings", {}))["result"]
+            assert ("id" in server.ask(b"not json")) is (revision < "2025-11-25")
         assert result["content"] == [{"type": "text", "text": '{"wings": {}}'}]
         assert ("structuredContent" in result) is (revision >= "2025-06-18")
 

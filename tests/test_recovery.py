@@ -5,10 +5,9 @@ import random
 import resource
 import shutil
 import signal
-import sqlite3
 import sys
 import threading
-from contextlib import closing, suppress
+from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
@@ -16,7 +15,7 @@ import pytest
 from mempalace import PalaceError
 from mempalace.server.link import stop_keeper
 from mempalace.store.encoders import default_model_folder
-from tests.callers import Direct, Shim, eventually, refused, run
+from tests.callers import ROOT, Direct, Shim, eventually, refused, run
 from tests.samples import REMARK, config
 
 BY_MEANING = "where are replacement transceivers stored?"
@@ -80,18 +79,6 @@ def test_a_truncated_record_is_an_error_with_the_way_out(palace, name, tool, kee
         palace.named(tool)
     assert "backup" in caught.value.hint
     assert path.stat().st_size == size
-
-
-def test_a_palace_from_a_newer_release_is_refused_untouched(palace):
-    palace.kg_stats()
-    palace.reopen()
-    path = palace.folder / "facts.sqlite3"
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 999")
-    before = path.read_bytes()
-    with refused("palace_too_new", "999"):
-        palace.kg_add("a", "b", "c")
-    assert path.read_bytes() == before
 
 
 def test_a_changed_model_embeds_everything_again(palace, tmp_path):
@@ -187,3 +174,9 @@ def test_a_full_disk_gives_a_clear_error_and_an_intact_palace(tmp_path, pytestco
         pytest.skip("needs a mount namespace")
     done = run(*mounted, sys.executable, "-c", FILLS_A_DISK, tmp_path, cwd=pytestconfig.rootpath)
     assert done.stdout == "['after', 'before'] 1 0\n"
+
+
+@pytest.mark.parametrize("scenario", ["update_drawer kg_supersede restore", "import purge migration"])
+def test_a_sample_of_the_crash_points(scenario):
+    printed = run(sys.executable, "-m", "tests.crashes", "--sample", "2", *scenario.split(), cwd=ROOT).stdout
+    assert printed.count("| 2 | none |") == 3

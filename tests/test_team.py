@@ -15,7 +15,21 @@ from mcp.client.streamable_http import streamable_http_client
 from mempalace import Client, PalaceError
 from mempalace.server.link import stop_keeper
 from scripts.cluster import Service, new_token
-from tests.callers import BIN, Caller, Cli, Shim, bytes_under, eventually, http, refused, run, tool_call, unwrapped
+from tests.callers import (
+    BIN,
+    ROOT,
+    Caller,
+    Cli,
+    Shim,
+    bytes_under,
+    eventually,
+    http,
+    needs,
+    refused,
+    run,
+    tool_call,
+    unwrapped,
+)
 
 
 class Http(Caller):
@@ -93,6 +107,16 @@ def test_the_official_client(serve, folder, mode):
 
     tools, stats = asyncio.run(converse())
     assert len(tools) == 19 and stats.structured_content["triples"] == 0
+
+
+def test_the_official_typescript_client_on_stdio_and_http(serve, shim, folder):
+    client = ROOT / "tests" / "typescript" / "client.mjs"
+    needs((client.parent / "node_modules").is_dir(), "The TypeScript client (npm install, in tests/typescript)")
+    for done in (
+        run("node", client, *shim.command),
+        run("node", client, env=Http(serve(), new_token(folder, "ts")).env),
+    ):
+        assert json.loads(done.stdout) == [19, "東京", True]
 
 
 def test_refusals_health_and_metrics(serve, folder):

@@ -182,11 +182,10 @@ def _import_peer(palace: str | None, place: Path, shared_facts: bool, dry_run: b
 
 
 def _import_export(palace: str | None, file: Path, dry_run: bool) -> dict[str, Any]:
-    from mempalace.palace import exports
+    from mempalace.palace import export_format, exports
 
     with located(str(file)):
-        header = exports.check(_numbered_records(file))
-    kinds = Counter(record["type"] for _, record in _numbered_records(file))
+        header, kinds = export_format.check(_numbered_records(file))
     if dry_run:
         return _imported(Counter(drawers=kinds["drawer"], statements=kinds["statement"]), dry_run, None)
     with _beside_the_keeper(palace, may_be_new=True) as call, output.progress("Importing") as advance:

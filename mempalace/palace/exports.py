@@ -1,19 +1,14 @@
-"""The export format: writes a palace as records, and reads them back. See docs/export-format.md."""
+"""Writes a palace as the records of an export, and takes them back."""
 
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NotRequired
-
-from pydantic import TypeAdapter, ValidationError
-from typing_extensions import TypedDict
 
 from mempalace import __version__
 from mempalace.core import credentials
-from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import name_key
-from mempalace.core.standing import Relation
 from mempalace.palace import intake
+from mempalace.palace.export_format import FORMAT, OF_DRAWERS, VERSION
 from mempalace.palace.filing import text_hash
 from mempalace.palace.intake import Record
 from mempalace.palace.palace import Call
@@ -22,35 +17,7 @@ from mempalace.store import drawers, dump, journal, links, provenance, tunnels
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer, Scope
 
-FORMAT, VERSION = "mempalace-export", 1
 _PORTABLE_SETTINGS = {"timezone", "predicates", "on_conflict", "secrets", "rooms"}
-_OF_DRAWERS = ("drawer", "version", "tunnel", "link")
-
-
-class _Drawer(TypedDict):
-    id: str
-    wing: str
-    room: str
-    content: str
-    confidence: NotRequired[float | None]
-    priority: NotRequired[int | None]
-    expires_at: NotRequired[str | None]
-    tags: NotRequired[list[str]]
-    about: NotRequired[list[str]]
-
-
-class _Link(TypedDict):
-    source: str
-    target: str
-    relation: Relation
-    created: int
-
-
-class _Version(_Drawer):
-    replaced: int
-
-
-_SHAPES: dict[str, Any] = {"drawer": _Drawer, "version": _Version, "link": _Link}
 
 
 def records(call: Call, wing: str | None, reveal: bool) -> Iterator[Record]:
@@ -65,34 +32,6 @@ def records(call: Call, wing: str | None, reveal: bool) -> Iterator[Record]:
         for count, record in enumerate(_body(tx, None if wing else of_facts, scope, wing, reveal), 1):  # noqa: B007
             yield record
         yield {"type": "end", "records": count}
-
-
-def check(numbered: Iterable[tuple[int, Record]]) -> Record:
-    """Reads an export through before anything is taken from it. Returns its header."""
-    header: Record = {}
-    shapes = {kind: TypeAdapter(shape) for kind, shape in _SHAPES.items()}
-    known = {*_OF_DRAWERS, *dump.FACT_TABLES, *dump.DRAWER_TABLES, "end"}
-    last, count = header, -2
-    for line, last in numbered:
-        count += 1
-        if not header:
-            header = last
-            if header.get("version") != VERSION:
-                raise _bad(
-                    line,
-                    f"it has format version {header.get('version')}; this release reads {VERSION}",
-                    "Upgrade mempalace.",
-                )
-        elif last.get("type") not in known:
-            raise _bad(line, f"there is no record type {quote(last.get('type'))}")
-        elif last["type"] in shapes:
-            try:
-                shapes[last["type"]].validate_python(last, strict=True)
-            except ValidationError as error:
-                raise _bad(line, f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from error
-    if last.get("type") != "end" or last.get("records") != count:
-        raise _bad(count + 2, "the export is cut off, or has lost records", "Export it again. Nothing was imported.")
-    return header
 
 
 def take(
@@ -111,7 +50,7 @@ def take(
     if is_new:
         with call.palace.drawers.write() as tx:
             _restore_rows(tx, (record for record in read() if record["type"] != "mark"), dump.DRAWER_TABLES)
-    intake.take_drawers(call, (record for record in read() if record["type"] in _OF_DRAWERS), tally, after_batch)
+    intake.take_drawers(call, (record for record in read() if record["type"] in OF_DRAWERS), tally, after_batch)
     with call.palace.drawers.write() as tx:  # last, or the marks would keep out the very drawers above
         _restore_rows(tx, (record for record in read() if record["type"] == "mark"), dump.DRAWER_TABLES)
     return tally
@@ -186,7 +125,3 @@ def _beliefs(everything: Iterable[Record], tally: Counter[str]) -> Iterator[Reco
             triple = {side: names["entity", record[side]] for side in ("subject", "object")}
             triple["predicate"] = names["predicate", record["predicate"]]
             yield {**record, **triple, "id": text_hash(json.dumps(triple))}
-
-
-def _bad(line: int, problem: str, hint: str = "Nothing was imported.") -> PalaceError:
-    return PalaceError("unreadable_file", f"line {line}: {problem}.", hint)

@@ -11,7 +11,7 @@ from mempalace import __version__
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import MESSAGE_BYTES, MESSAGE_DEPTH
 from mempalace.server.session import Session
-from mempalace.server.wire import encode, error_reply
+from mempalace.server.wire import encode, error_reply, own_revision
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
 HANDSHAKE_REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 _BATCH_REVISION = "2025-03-26"
+_FIRST_WITHOUT_NULL_ID = "2025-11-25"
 _HANDSHAKE_PATIENCE = 6.0
 """The shim allows `initialize` 10 seconds."""
 
@@ -38,6 +39,8 @@ class Front:
                 answer: object = self._too_large(line, source)
             else:
                 answer = self._answer_line(line)
+            if isinstance(answer, dict) and answer["id"] is None and self._revision >= _FIRST_WITHOUT_NULL_ID:
+                del answer["id"]
             if answer:
                 sink.write(encode(answer))
                 sink.flush()
@@ -67,6 +70,7 @@ class Front:
             if message["method"] == "notifications/initialized" and self._revision:
                 self._session.remember(message)
             return None
+        self._revision = own_revision(message) or self._revision
         is_handshake = message["method"] == "initialize"
         try:
             if self._refusal:
@@ -129,7 +133,7 @@ def _answer_alone(request: Message, error: PalaceError) -> Message:
         }
     elif request["method"] == "tools/call":
         result = {"content": [{"type": "text", "text": encode(error.as_result()).decode().strip()}], "isError": True}
-        if "io.modelcontextprotocol/protocolVersion" in str(params.get("_meta")):
+        if own_revision(request):
             result["resultType"] = "complete"
     elif request["method"] == "ping":
         result = {}

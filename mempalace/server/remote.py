@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from mempalace.server.wire import Message
 
 _CONNECT_SECONDS, _ANSWER_SECONDS = 5, 300
-_REVISION_KEY = "io.modelcontextprotocol/protocolVersion"
 
 
 class RemoteLink:
@@ -89,8 +88,7 @@ class RemoteLink:
 
 
 def _routing(message: Message) -> dict[str, str]:
-    """From 2026 on, a request carries its revision, and headers repeat what it is."""
-    params = message.get("params") or {}
-    revision = params["_meta"].get(_REVISION_KEY) if isinstance(params.get("_meta"), dict) else None
+    """A request that names its own revision repeats in headers what it is."""
+    params, revision = message.get("params") or {}, wire.own_revision(message)
     routing = {"MCP-Protocol-Version": revision, "Mcp-Method": message["method"], "Mcp-Name": params.get("name")}
     return {name: quote(str(value), errors="replace") for name, value in routing.items() if value and revision}

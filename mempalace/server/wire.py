@@ -39,6 +39,12 @@ def error_reply(request_id: object, code: int, message: str) -> Message:
     return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}
 
 
+def own_revision(request: Message) -> str:
+    """From 2026 on there is no handshake, and each request names its revision."""
+    meta = (request.get("params") or {}).get("_meta")
+    return str(meta.get("io.modelcontextprotocol/protocolVersion", "")) if isinstance(meta, dict) else ""
+
+
 def build() -> list[int]:
     """Orders two copies of this code: by version, and within one by their newest file."""
     newest, folders = 0, [PACKAGE]

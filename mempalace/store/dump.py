@@ -1,9 +1,12 @@
 """Tables whose rows go into an export as they are, and come back from one."""
 
+import sqlite3
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import Any
 
 from mempalace.store.database import Transaction, marks
+from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
 
 FACT_TABLES = {
     "entity": "entities",
@@ -26,6 +29,13 @@ def rows(tx: Transaction, tables: Mapping[str, str]) -> Iterator[dict[str, Any]]
         names = tx.engine.columns(tx, table)
         for row in tx.stream(f"SELECT * FROM {table} ORDER BY 1"):
             yield {"type": kind, **dict(zip(names, row, strict=True))}
+
+
+def declared_columns(table: str) -> list[tuple[str, str, bool]]:
+    """Each one's name and type, and whether it needs a value, as the migrations leave them."""
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.executescript(";".join(FACT_MIGRATIONS if table in FACT_TABLES.values() else DRAWER_MIGRATIONS))
+        return scratch.execute('SELECT name, type, "notnull" OR pk FROM pragma_table_info(?)', (table,)).fetchall()
 
 
 def insert(tx: Transaction, table: str, names: list[str], record: Mapping[str, Any]) -> None:

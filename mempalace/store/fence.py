@@ -1,8 +1,8 @@
 """The one place where a limited token is kept from what it may not see.
 
 Each SELECT is given a WITH clause that hides a table behind the rows of it that the token may see. So no tool, old or
-new, can count, suggest or follow anything else: to it, the rest of the palace does not exist. A write must reach only rows
-that a read has found, and a wing's name is checked as it is entered. tests/test_access.py holds every tool to both.
+new, can count, suggest or follow anything else: to it, the rest of the palace does not exist. A write must reach only
+rows that a read has found, and a wing's name is checked as it is entered. The tests hold every tool to both.
 """
 
 import json
