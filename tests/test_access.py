@@ -32,7 +32,10 @@ def examples(own, other, hidden):
         "status get_aaak_spec list_wings get_taxonomy graph_stats kg_stats kg_schema kg_snapshot kg_timeline kg_graph"
     )
     return {
-        **{name: [{}] for name in f"{bare} capabilities tidy list_decisions check reindex token_list".split()},
+        **{
+            name: [{}]
+            for name in f"{bare} capabilities tidy list_decisions check reindex token_list room_rules".split()
+        },
         **dict.fromkeys(("list_rooms", "list_drawers", "list_tunnels"), each_wing),
         "search": [*asked, {"query": "R1", "room": "zebra"}, {"query": "R1", "tags": ["striped"]}],
         "walk": asked,
@@ -187,3 +190,38 @@ def test_a_hidden_link_still_prevents_a_loop(palace):
     palace.rights = LIMITED
     with refused("invalid_argument", "loop"):
         palace.link(first, last, "supersedes")
+
+
+def mine(palace, wing, text, run):
+    part = {**PART, "wing": wing, "pieces": [{"room": "r", "content": text}], "fingerprint": run}
+    return palace.mine_parts([part], run)["outcomes"][0].get("added")
+
+
+def test_mining_is_disturbed_neither_by_nor_for_another_wing(palace):
+    palace.rights = LIMITED
+    assert mine(palace, "leeds", NOTE, "1") and palace.delete_by_source("/notes.md", True)["count"] == 1
+    assert not mine(palace, "leeds", NOTE, "2") and mine(palace, "leeds", "Moved later.", "3")
+    palace.rights = OWNER
+    assert mine(palace, "york", NOTE, "4")
+    palace.update_drawer(palace.list_drawers("leeds")["drawers"][0]["drawer_id"], wing="vault")
+    palace.rights = LIMITED
+    assert mine(palace, "leeds", "Edited.", "5")
+
+
+def test_a_renamed_wing_takes_its_history_and_strands_no_token(palace):
+    palace.delete_drawer(palace.file("One.", "Two.", wing="hr")[0], reason="private")
+    assert "'hr,it'" in palace.token_create("typo", wings=["hr,it"])["note"]
+    palace.token_create("hr", wings=["HR"])
+    with refused("invalid_argument", "tokens"):
+        palace.rename("people", "hr")
+    palace.token_revoke("hr")
+    palace.rename("people", "hr")
+    for wing, total in (("hr", 0), ("people", 3)):
+        palace.rights = LIMITED._replace(wings=[wing])
+        assert palace.history()["total"] == total
+
+
+def test_editing_masked_text_does_not_overwrite_the_credential(palace):
+    (drawer,) = palace.file("snmp-server community s3cr3tW0rd RO")
+    with refused("invalid_argument", "credential"):
+        palace.update_drawer(drawer, content=palace.get_drawer(drawer)["content"] + "\nntp server 10.0.0.1")

@@ -62,8 +62,10 @@ HEADS = [
     "Mar  1 10:00:00 r1 ",
     "sep=",
 ]
+FIRST_ITEMS = [{"ts": "1700000000.1"}, {"mapping": {"a": {"message": {"author": None}}}}]
 contents = st.one_of(
     st.binary(),
+    st.tuples(st.sampled_from(FIRST_ITEMS), values).map(lambda items: json.dumps(items).encode()),
     st.tuples(st.sampled_from(HEADS), plain, st.sampled_from(["utf-8", "utf-16"])).map(
         lambda parts: (parts[0] + parts[1]).encode(parts[2])
     ),

@@ -201,6 +201,7 @@ def test_outages_are_told_and_end_without_a_restart(pair, servers):
 
     servers.chroma.stop(signal.SIGKILL)
     try:
+        eventually(lambda: json.loads(http(f"{one.url}/readyz").text) == {"ready": True, "degraded": True})
         one.file("The fan tray is noisy.")
         found = other.search("fan")
         assert "Chroma" in found["degraded"] and found["results"][0]["text"] == "The fan tray is noisy."

@@ -28,8 +28,7 @@ from mempalace.sources.mining.reading import Reading, Unwanted
 _PIECES_A_CALL = 100
 """Few enough that no other caller waits long."""
 _WATCH_SECONDS = 2
-# The last four are what a transcript of an unforeseen shape leads to.
-_UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, KeyError, TypeError, AttributeError, ValueError)
+_UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError)  # the last: a zip method
 
 
 @dataclass
@@ -81,10 +80,8 @@ class Miner:
 
     def mine(self, paths: Sequence[Path]) -> list[Account]:
         """Accounts for each file that is new to this miner, or has changed since it last looked."""
-        from mempalace.store.settings import SettingsFile  # which would slow every other command
-
         self._run = secrets.token_hex(8)
-        self._rules = SettingsFile(Path(self._session.palace)).current().rooms
+        self._rules = self._session.call("room_rules", {})[0]["rooms"]
         found = [(self._wing_of(path), each) for path in paths for each in self._news(path)]
         accounts = [Account(each.source, "skipped", each.reason) for _, each in found if isinstance(each, Skipped)]
         files = [(wing, each) for wing, each in found if isinstance(each, File)]

@@ -54,6 +54,7 @@ class MeaningIndex:
         self.rerankers = Slot(Reranker)
         self._chroma = chroma
         self._closed = threading.Event()
+        self._outage: str | None = None
         self._chroma_lock = threading.RLock()
         self._embedder = Worker("embedder", partial(self._claimed, self._embed_some))
         self._applier = Worker("chroma", partial(self._claimed, self._apply_some), linger=0.5)
@@ -127,7 +128,8 @@ class MeaningIndex:
 
     @property
     def failure(self) -> str | None:
-        return self._encoders.failure(self._settings.current().model) or self._embedder.failure or self._applier.failure
+        model = self._settings.current().model
+        return self._encoders.failure(model) or self._embedder.failure or self._applier.failure or self._outage
 
     def nearest(self, seen: Database, embedded: Embedded, row: int, scope: Scope, most: int) -> list[int]:
         """Of the drawers that can be `seen`, those nearest to one of the vectors, nearest first."""
@@ -166,11 +168,16 @@ class MeaningIndex:
         return {seq: cosines[seq] for seq in kept}
 
     def _watch_queue(self) -> None:
-        """Another process may have died with work claimed, or queued it while a claim was held."""
+        """Another process may have died with work claimed, or queued it while a claim was held. Or Chroma is down."""
         while not self._closed.wait(_WATCH_SECONDS):
             with suppress(PalaceError), self._database.read() as tx:
                 if embeddings.has_tasks(tx) or self._applier.failure or self._embedder.failure:
                     self.wake()
+            try:
+                self._chroma.is_sealed_with("")
+                self._outage = None
+            except PalaceError as error:
+                self._outage = error.message
 
     def _claimed(self, step: Callable[[], bool]) -> bool:
         with self._database.claim(step.__name__) as is_ours:

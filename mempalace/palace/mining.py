@@ -10,7 +10,6 @@ from mempalace.core.errors import PalaceError
 from mempalace.core.names import name_key
 from mempalace.palace import filing, rearranging
 from mempalace.palace.filing import NewDrawer, Text
-from mempalace.palace.finding import existing
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, provenance
 from mempalace.store.database import Transaction
@@ -52,14 +51,14 @@ def _prepared(call: Call, part: Part) -> list[Text] | str:
     return texts
 
 
-def _without_deleted_lines(tx: Transaction, source: str, new: NewDrawer, text: Text) -> Text | None:
+def _without_deleted_lines(tx: Transaction, sources: Sequence[str], new: NewDrawer, text: Text) -> Text | None:
     """None if no words are left."""
     lines = list(re.finditer(r".*\n?", text.masked.text))
-    kept = [
-        each
-        for each in lines
-        if not (re.search(r"\w", each[0]) and provenance.is_marked(tx, "deleted line", source, each[0].rstrip("\n")))
-    ]
+
+    def was_deleted(line: str) -> bool:
+        return any(provenance.is_marked(tx, "deleted line", source, line.rstrip("\n")) for source in sources)
+
+    kept = [each for each in lines if not (re.search(r"\w", each[0]) and was_deleted(each[0]))]
     if len(kept) == len(lines):
         return text
     rest = "".join(reveal(text.masked, *each.span()) for each in kept).strip("\n")
@@ -72,12 +71,13 @@ def _take(
 ) -> Counter[str]:
     tally: Counter[str] = Counter()
     wing, source = WINGS.ensure(tx, part.wing).id, part.source_file
-    has_deletions = not even_if_deleted and provenance.is_marked(tx, "deleted from", source)
+    marked = () if even_if_deleted else (source, rearranging.source_in_wing(source, wing))
+    deletions = [each for each in marked if provenance.is_marked(tx, "deleted from", each)]
     for position, (new, date, whole) in enumerate(zip(part.pieces, part.dates, texts, strict=True), part.start + 1):
         key = filing.text_hash(f"{name_key(new.room)}:{date}:{whole.hash}")
         drawer_id, seen_by = provenance.piece(tx, wing, source, key) or (None, None)
         if drawer_id is None:
-            text = _without_deleted_lines(tx, source, new, whole) if has_deletions else whole
+            text = _without_deleted_lines(tx, deletions, new, whole) if deletions else whole
             tally["deleted_before"] += text is not whole
             if text is None:
                 continue
@@ -88,12 +88,14 @@ def _take(
             tally["added"] += not stored
             tally["masked"] += not stored and drawer.secrets is not None
         if seen_by != run:
-            drawers.place_in_source(tx, drawer_id, position, new.lines)
+            if tx.wing_keys is None or drawers.by_id(tx, drawer_id):
+                drawers.place_in_source(tx, drawer_id, position, new.lines)
             provenance.set_piece(tx, wing, source, key, drawer_id, run)
     if part.fingerprint:
         for drawer_id in provenance.pieces_missed_by(tx, wing, source, run):
-            rearranging.retire(tx, call, existing(tx, drawer_id))
-            tally["replaced"] += 1
+            if missed := drawers.by_id(tx, drawer_id):  # unless it was moved out of this caller's sight
+                rearranging.retire(tx, call, missed)
+                tally["replaced"] += 1
         provenance.set_fingerprint(tx, wing, source, part.fingerprint)
     if +tally:
         call.record(tx, "mine", source_file=source, wing=part.wing, **tally)

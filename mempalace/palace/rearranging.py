@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from mempalace.core.credentials import MASK, reveal
 from mempalace.core.errors import PalaceError, invalid, quote
-from mempalace.core.names import DIARY_KIND
+from mempalace.core.names import DIARY_KIND, name_key
 from mempalace.core.standing import Details
 from mempalace.palace import filing, links
 from mempalace.palace.filing import NewDrawer
 from mempalace.palace.finding import existing, live_or_last_version
 from mempalace.palace.palace import Call
-from mempalace.store import drawers, embeddings, journal, keywords, provenance, tunnels
+from mempalace.store import drawers, embeddings, journal, keywords, provenance, tokens, tunnels
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer, Scope
 from mempalace.store.names import ROOMS, WINGS, Named, NameTable
@@ -26,9 +27,11 @@ class Renamed(NamedTuple):
 def delete_drawer(call: Call, drawer_id: str) -> None:
     with call.palace.drawers.write() as tx:
         found, _ = live_or_last_version(tx, drawer_id)
-        others = (each for each, _ in drawers.each(tx, Scope(source_file=found.source_file)) if each.id != found.id)
-        is_mined = provenance.piece_of(tx, found.id)
-        _delete(tx, call, found, {line for each in others for line in each.content.split("\n")} if is_mined else set())
+        of_its_file = (
+            drawers.each(tx, Scope(source_file=found.source_file)) if provenance.piece_of(tx, found.id) else ()
+        )
+        others = (each for each, _ in of_its_file if each.id != found.id)
+        _delete(tx, call, found, {line for each in others for line in each.content.split("\n")})
     call.palace.meaning.wake()
 
 
@@ -53,6 +56,9 @@ def update(call: Call, drawer_id: str, changes: Mapping[str, Any], details: Deta
     """`changes` are fields of a `NewDrawer`. The id stays, and a replaced text is kept as an earlier version."""
     with call.palace.drawers.write() as tx:
         old = existing(tx, drawer_id)
+        if old.masked.secrets and MASK in changes.get("content", "") and changes["content"] != reveal(old.masked):
+            message = f"content holds {MASK}, which would take the place of the drawer's credential."
+            raise invalid(message, "Read the drawer with reveal and edit that text, or remove the masked line.")
         masked = filing.guarded(call, changes["content"], old.kind) if "content" in changes else old.masked
         text, occurred = filing.prepared(masked, old.kind), call.clock.optional(old.occurred_at, "occurred_at")
         details = {name: getattr(old, name) for name in filing.DETAILS} | details
@@ -88,6 +94,8 @@ def rename(call: Call, wing: str | None, room: str | None, new_name: str) -> Ren
         is_taken, new = table.find_in_use(tx, new_name) is not None, table.ensure(tx, new_name)
         if old == (new.id, new_name):
             return Renamed(count, False, False)
+        if in_wing and not in_room and in_wing != new:
+            _hand_over(tx, in_wing.name, new_name)
         if old == new or not is_taken:
             table.respell(tx, new.id, new_name)
         place = (None, new.id) if in_room else (new.id, None)
@@ -102,6 +110,19 @@ def rename(call: Call, wing: str | None, room: str | None, new_name: str) -> Ren
     return Renamed(count, merged, True)
 
 
+def _hand_over(tx: Transaction, wing: str, new_name: str) -> None:
+    """A wing's history goes with it. Its tokens cannot: in a merge they would gain another wing."""
+    if any(name_key(wing) in map(name_key, holder.rights.wings) for holder in tokens.listed(tx)):
+        hint = "Revoke those tokens, rename it, and make them again."
+        raise invalid(f"Some tokens are limited to the wing {quote(wing)}, and would lose it.", hint)
+    journal.move_wing(tx, wing, new_name)
+
+
+def source_in_wing(source: str, wing: int) -> str:
+    """What a limited token deletes from a mined file is kept out of its own wing only."""
+    return f"{wing}\n{source}"
+
+
 def _in_use(tx: Transaction, table: NameTable, argument: str, name: str | None) -> Named | None:
     if name is None or (found := table.find_in_use(tx, name)):
         return found if name else None
@@ -112,9 +133,10 @@ def _in_use(tx: Transaction, table: NameTable, argument: str, name: str | None) 
 def _delete(tx: Transaction, call: Call, drawer: Drawer, lines_kept: set[str]) -> None:
     """A file that grows is cut anew, so mining is told which of its lines, not which pieces, are to stay out."""
     if piece := provenance.piece_of(tx, drawer.id):
-        provenance.mark(tx, "deleted from", piece[0])
+        source = piece[0] if tx.wing_keys is None else source_in_wing(piece[0], drawer.wing_id)
+        provenance.mark(tx, "deleted from", source)
         for line in set(drawer.content.split("\n")) - lines_kept:
-            provenance.mark(tx, "deleted line", piece[0], line)
+            provenance.mark(tx, "deleted line", source, line)
     if live := drawers.by_id(tx, drawer.id):
         _remove(tx, live)
     provenance.drop_versions(tx, drawer_id=drawer.id)

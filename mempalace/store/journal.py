@@ -76,6 +76,10 @@ def record(tx: Transaction, change: Change) -> None:
     tx.execute(f"INSERT INTO journal VALUES ({next_id('journal')}, {marks(row)})", row)
 
 
+def move_wing(tx: Transaction, old: str, new: str) -> None:
+    tx.execute("UPDATE journal SET wing_key = ? WHERE wing_key = ?", (name_key(new), name_key(old)))
+
+
 def changes(tx: Transaction, wanted: Wanted, most: int = NO_LIMIT) -> list[Change]:
     """The latest first."""
     condition, values = wanted.condition()

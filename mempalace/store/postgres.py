@@ -152,7 +152,10 @@ class PostgresSchema:
     @contextmanager
     def write(self, flushed: bool = True) -> Iterator[Connection]:
         lock = f"SELECT pg_advisory_xact_lock(hashtext('{self._schema}'))"
-        durability = f"SET LOCAL synchronous_commit = {'on' if flushed else 'off'}"
+        # A server that is set to wait for its replicas keeps doing so.
+        is_lax = "current_setting('synchronous_commit') = 'off'"
+        wanted = f"'on', TRUE) WHERE {is_lax}" if flushed else "'off', TRUE)"
+        durability = f"SELECT set_config('synchronous_commit', {wanted}"
         with self._transaction(f"ISOLATION LEVEL READ COMMITTED; {durability}; {lock}", "write to") as tx:
             yield tx
 
@@ -236,6 +239,9 @@ class PostgresSchema:
             return PalaceError("outcome_unknown", message, "It may have been stored. Read the palace to see.")
         if error.sqlstate == "54000":
             return PalaceError("too_large", message, "On PostgreSQL a name or source has at most 2,600 bytes.")
+        if error.sqlstate == "57014":
+            hint = f"Nothing was changed. It took over {_STATEMENT_SECONDS} s, perhaps behind a long write. Call again."
+            return PalaceError("palace_busy", message, hint)
         hint = "Nothing was changed. Call again when PostgreSQL is back; no restart is needed."
         return PalaceError("disk_full" if error.sqlstate == "53100" else "database_unavailable", message, hint)
 

@@ -40,6 +40,16 @@ class Mined(TypedDict):
     outcomes: list[dict[str, int] | str]
 
 
+class Rules(TypedDict):
+    rooms: dict[str, list[str]]
+
+
+@tool(Effect.READS, listed=False)
+def room_rules(call: Call) -> Rules:
+    """The palace's setting `rooms`, for a miner on any host."""
+    return {"rooms": call.settings.rooms}
+
+
 @tool(Effect.READS, listed=False)
 def mined_files(call: Call, source_files: Batch[Source]) -> Known:
     """For each of these files, the wings that it was mined into, with its fingerprint then."""

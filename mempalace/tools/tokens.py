@@ -10,6 +10,7 @@ from mempalace.core.names import near_names
 from mempalace.core.rights import Rights, Role
 from mempalace.palace.palace import Call
 from mempalace.store import tokens
+from mempalace.store.names import WINGS
 from mempalace.store.tokens import Holder
 from mempalace.tools.arguments import Flag, Id, Name, Wing
 from mempalace.tools.table import Effect, tool
@@ -27,6 +28,7 @@ class Described(TypedDict):
 class Created(Described):
     success: bool
     token: str
+    note: str | None
 
 
 class Tokens(TypedDict):
@@ -56,7 +58,9 @@ def token_create(
         if not tokens.insert(tx, token, holder):
             raise invalid(f"There is a token named {quote(name)} already.", "Revoke it, or choose another name.")
         call.record(tx, "token_create", name=name, role=role)
-    return {**_described(call, holder), "success": True, "token": token}
+        unknown = [quote(wing) for wing in rights.wings if not WINGS.find_in_use(tx, wing)]
+    note = f"So far the palace has no wing {' or '.join(unknown)}." if unknown else None
+    return {**_described(call, holder), "success": True, "token": token, "note": note}
 
 
 @tool(Effect.READS, listed=False, needs="admin")

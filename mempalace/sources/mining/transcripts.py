@@ -68,38 +68,45 @@ def session_turns(records: Iterable[tuple[int, Any]]) -> Iterator[Turn]:
                 yield Turn(speaker, text, date, line, Joint.SECTION if speaker == "User" else Joint.PARAGRAPH)
 
 
-def chatgpt_turns(conversation: Mapping[str, Any]) -> Iterator[Turn]:
+def chatgpt_turns(item: object) -> Iterator[Turn]:
     """The branch that the conversation ended on."""
-    nodes, branch = conversation["mapping"], {}
-    at = conversation.get("current_node") or next(reversed(nodes), None)
+    conversation = _dict(item)
+    nodes, branch = _dict(conversation.get("mapping")), dict[str, dict[str, Any]]()
+    at = str(conversation.get("current_node") or next(reversed(nodes), None))
     while at in nodes and at not in branch:
-        branch[at], at = nodes[at].get("message") or {}, nodes[at].get("parent")
-    yield Turn("Conversation", conversation.get("title") or "untitled", None, joint=Joint.SECTION)
+        branch[at], at = _dict(_dict(nodes[at]).get("message")), str(_dict(nodes[at]).get("parent"))
+    if branch:
+        yield Turn("Conversation", _text(conversation.get("title")) or "untitled", None, joint=Joint.SECTION)
     has_begun = False
     for message in reversed(branch.values()):
-        speaker, content = _ROLES.get(message.get("author", {}).get("role")), message.get("content") or {}
-        if speaker and content.get("content_type") not in _UNSPOKEN and (text := _text(content)):
+        speaker, content = _ROLES.get(str(_dict(message.get("author")).get("role"))), _dict(message.get("content"))
+        if speaker and str(content.get("content_type")) not in _UNSPOKEN and (text := _text(content)):
             joint = Joint.NONE if not has_begun else Joint.SECTION if speaker == "User" else Joint.PARAGRAPH
             yield Turn(speaker, text, _date(message.get("create_time") or conversation.get("create_time")), joint=joint)
             has_begun = True
 
 
-def slack_turns(messages: Iterable[Any], users: Mapping[str, str]) -> Iterator[Turn]:
+def slack_turns(messages: Iterable[object], users: Mapping[str, str]) -> Iterator[Turn]:
     last = 0.0
-    for message in messages:
+    for message in map(_dict, messages):
         if message.get("subtype") not in ("channel_join", "channel_leave"):
-            attached = [
-                _text(each) or each.get("preview") for each in message.get("attachments", []) + message.get("files", [])
-            ]
-            text = "\n".join(filter(None, [message.get("text"), *attached]))
-            text = re.sub(r"<@(\w+)(?:\|[^>]*)?>", lambda found: "@" + users.get(found[1], found[1]), text)
+            extras = (
+                each for key in ("attachments", "files") if isinstance(message.get(key), list) for each in message[key]
+            )
+            attached = [_text(each) or _text(_dict(each).get("preview")) for each in extras]
+            text = "\n".join(filter(None, [_text(message.get("text")), *attached]))
+            text = re.sub(r"<@(\w+)(?:\|[^<>]*)?>", lambda found: "@" + users.get(found[1], found[1]), text)
             text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
             own_name = (
-                message.get("user_profile", {}).get("real_name") or message.get("username") or message.get("user")
+                _dict(message.get("user_profile")).get("real_name") or message.get("username") or message.get("user")
             )
-            sent = float(message.get("ts") or last)
+            sent = (
+                float(stamp[0])
+                if (stamp := re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", str(message.get("ts"))))
+                else last
+            )
             is_fresh, last = sent - last > _SLACK_PAUSE_SECONDS, sent
-            speaker = users.get(message.get("user"), own_name or "Bot")
+            speaker = users.get(str(message.get("user")), _text(own_name) or "Bot")
             yield Turn(speaker, text, _date(last), joint=Joint.SECTION if is_fresh else Joint.PARAGRAPH)
 
 
@@ -124,7 +131,7 @@ def _text(value: object, depth: int = 0) -> str:
     if depth > _DEEPEST or not isinstance(value, list | dict):
         return value if isinstance(value, str) else ""
     if isinstance(value, dict):
-        value = [] if value.get("type") in _UNSPOKEN else [value.get(key) for key in _TEXT_KEYS]
+        value = [] if str(value.get("type")) in _UNSPOKEN else [value.get(key) for key in _TEXT_KEYS]
     return "\n".join(filter(None, (_text(each, depth + 1) for each in value)))
 
 
