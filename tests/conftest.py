@@ -42,6 +42,7 @@ def servers():
 
 
 def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the tests that a plain run leaves out, and only those")
     parser.addoption("--shared", action="store_true", help="run the contract suite on PostgreSQL and a Chroma server")
 
 
@@ -49,6 +50,8 @@ def pytest_collection_modifyitems(config, items):
     """The contract suite is every test that takes `palace`, and is not about the embedded engine's files."""
     if config.getoption("--shared"):
         items[:] = [each for each in items if "palace" in each.fixturenames and not each.get_closest_marker("embedded")]
+    elif config.args_source != config.ArgsSource.ARGS and not config.getoption("keyword"):
+        items[:] = [each for each in items if bool(each.get_closest_marker("slow")) == config.getoption("--slow")]
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ import pytest
 from mempalace.palace import adoption
 from tests.callers import ROOT, Cli, Direct, Shim, eventually, run
 
+pytestmark = pytest.mark.slow
+
 CONFIG = "".join(f"interface Gi0/{n}  \n" for n in range(100))
 
 

@@ -12,6 +12,8 @@ from tokenizers import Tokenizer
 
 from tests.callers import ROOT, run
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = ROOT / "examples"
 WORKFLOW_FINDS = '"text": "The campus core now runs eBGP'
 

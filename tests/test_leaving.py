@@ -12,6 +12,8 @@ from mempalace import Client
 from tests.callers import Cli, Shim, bytes_under, refused
 from tests.samples import REMARK, config
 
+pytestmark = pytest.mark.slow
+
 SECRET = "Zq7vexil9Tw"
 
 

@@ -10,6 +10,8 @@ from mempalace.sources.mining.reading import Reading
 from tests.callers import BIN, eventually
 from tests.samples import config
 
+pytestmark = pytest.mark.slow
+
 DAILY = "# 2026-03-15\n\n## 09:30 BGP\nZürich's peer 192.0.2.1 flapped.\n\n"
 DAILY += "## Lunch with the carrier about the new circuit\nAgreed.\n"
 OUTPUT = "Gi0/1   10.1.1.1   up\nGi0/2   unassigned   down"

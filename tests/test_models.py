@@ -11,6 +11,8 @@ from mempalace.store.models import load_encoder
 from tests.callers import eventually
 from tests.samples import REMARK, config
 
+pytestmark = pytest.mark.slow
+
 needs_extra = pytest.mark.skipif(
     not os.environ.get("CI") and not importlib.util.find_spec("sentence_transformers"),
     reason="the extra is not installed",

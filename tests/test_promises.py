@@ -14,6 +14,7 @@ from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
 from scripts.promises import PINNED, promises
 from tests.callers import ROOT, Direct, bytes_under, refused
 
+ENGINES = ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)]
 FORMATS = sorted((ROOT / "tests" / "data").glob("format-*"))
 
 
@@ -50,7 +51,7 @@ def holds(answer, expected):
     return answer == expected
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("pinned", FORMATS, ids=lambda path: path.name)
 def test_a_released_palace_opens_whole(pinned, engine, folder, request):
     with laid_out(pinned, folder, request, engine) as palace:
@@ -66,7 +67,7 @@ def test_a_released_palace_opens_whole(pinned, engine, folder, request):
         assert "transceiver" in palace.texts("spare optic")[0] and palace.check()["problems"] == []
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_a_palace_of_a_later_release_is_refused_untouched(engine, folder, request):
     with laid_out(FORMATS[-1], folder, request, engine) as palace:
         if engine == "postgres":

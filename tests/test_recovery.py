@@ -20,7 +20,7 @@ from tests.samples import REMARK, config
 
 BY_MEANING = "where are replacement transceivers stored?"
 
-pytestmark = pytest.mark.embedded
+pytestmark = [pytest.mark.embedded, pytest.mark.slow]
 
 
 def in_chroma(palace):

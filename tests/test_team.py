@@ -31,6 +31,8 @@ from tests.callers import (
     unwrapped,
 )
 
+pytestmark = pytest.mark.slow
+
 
 class Http(Caller):
     def __init__(self, server, token):

@@ -13,6 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.callers import BIN, http, needs
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<img src=x onerror=alert(1)></pre><script>alert(1)</script>&amp;#?\"'"
 expect.set_options(timeout=30_000)
 

@@ -1,12 +1,13 @@
-"""The `mempalace` command: a client of the tools, with no rules of its own."""
+"""The `mempalace` command: a client of the tools, with no rules of its own. A module adds its commands on import."""
 
 import io
 import sys
 
-from mempalace.cli import (
+from mempalace.cli import (  # noqa: F401
     drawers,
     fact_changes,
     facts,
+    importing,
     mining,
     models,
     recall,
@@ -21,22 +22,7 @@ from mempalace.cli.app import app
 from mempalace.cli.output import report
 from mempalace.core.errors import PalaceError
 
-__all__ = [
-    "app",
-    "drawers",
-    "fact_changes",
-    "facts",
-    "main",
-    "mining",
-    "models",
-    "recall",
-    "session",
-    "setup",
-    "tokens",
-    "transfer",
-    "upkeep",
-    "web",
-]
+__all__ = ["app", "main"]
 
 
 def main() -> None:

@@ -12,8 +12,9 @@ from mempalace.palace.filing import Filed, NewDrawer, file_drawers
 from mempalace.palace.palace import Call
 from mempalace.store import codes, drawers, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.names import ROOMS, WINGS
+from mempalace.store.scope import Scope
 
 RETRY_WITHIN = 600 * SECOND
 _LEARNED_CHARS = 20_000

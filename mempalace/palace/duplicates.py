@@ -17,8 +17,9 @@ from mempalace.palace.palace import Call
 from mempalace.palace.search import excerpt, keywords_only, still_indexing
 from mempalace.store import drawers, embeddings, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.encoders import Vectors
+from mempalace.store.scope import Scope
 
 SIMILAR = 0.9
 _MOST_MATCHES = 5

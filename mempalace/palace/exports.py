@@ -15,7 +15,8 @@ from mempalace.palace.palace import Call
 from mempalace.palace.scopes import existing_wing
 from mempalace.store import drawers, dump, journal, links, provenance, tunnels
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
+from mempalace.store.scope import Scope
 
 _PORTABLE_SETTINGS = {"timezone", "predicates", "on_conflict", "secrets", "rooms"}
 

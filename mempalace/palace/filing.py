@@ -23,8 +23,9 @@ from mempalace.palace.meaning import Embedded, plain_passages
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, embeddings, journal, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.names import ROOMS, WINGS
+from mempalace.store.scope import Scope
 
 DETAILS = ("confidence", "priority", "expires_at", "expires", "tags", "about")
 EMBEDDED_AT_ONCE = 128

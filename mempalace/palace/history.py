@@ -15,9 +15,9 @@ from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, drawers, facts, journal, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Scope
 from mempalace.store.journal import Change, Wanted
 from mempalace.store.names import ENTITIES
+from mempalace.store.scope import Scope
 
 OPENING, CLOSING = "episode_open", "episode_close"
 _MOST_SUBJECTS = 5_000

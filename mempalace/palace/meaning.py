@@ -19,9 +19,9 @@ from mempalace.palace.loading import Slot
 from mempalace.palace.worker import Worker
 from mempalace.store import checks, drawers, embeddings, keywords
 from mempalace.store.database import Database, Transaction
-from mempalace.store.drawers import Scope
 from mempalace.store.encoders import Encoder, Vectors
 from mempalace.store.models import load_encoder
+from mempalace.store.scope import Scope
 from mempalace.store.settings import SettingsFile
 from mempalace.store.transformers import Reranker
 from mempalace.store.vectors import IndexFailure, Passage, VectorIndex, collection_name

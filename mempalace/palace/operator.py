@@ -14,6 +14,7 @@ from mempalace.palace.scopes import Filters
 from mempalace.store import drawers
 from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer
+from mempalace.store.scope import Scope
 
 DOMAINS = ("identity", "role", "goals", "preferences", "projects", "tools", "people")
 _MOST_NOTES = 1_000
@@ -38,7 +39,7 @@ def notes(call: Call, domain: str | None = None) -> list[Drawer]:
 def set_note(call: Call, domain: str, text: str) -> Filed:
     """The earlier note is superseded, not lost."""
     standing = notes(call, domain)
-    if len(standing) == 1 and reveal(standing[0].masked) == text:
+    if standing and reveal(standing[0].masked) == text:
         return Filed(standing[0], False, None, False)
     now = call.clock.at(call.clock.now)
     new = NewDrawer(OPERATOR_WING, domain, text, call.actor, None, now, CONTEXT_KIND)
@@ -69,7 +70,7 @@ def capture(call: Call, text: str, wing: str | None, speaker: str) -> Captured:
 
 def _still_the_last_word(tx: Transaction, new: Drawer) -> Drawer | None:
     """A correction that is repeated after another is news again."""
-    scope = drawers.Scope(new.wing_id, new.room_id, alive_at=new.filed, unsuperseded=True)
+    scope = Scope(new.wing_id, new.room_id, alive_at=new.filed, unsuperseded=True)
     for each in drawers.newest_first(tx, scope, "filed", _MOST_NOTES, 0):
         if each.text_hash == new.text_hash:
             return each

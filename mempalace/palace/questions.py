@@ -10,7 +10,7 @@ from mempalace.core.periods import named_periods
 from mempalace.core.ranking import Mention, Query, rarity
 from mempalace.store import candidates, drawers, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Scope
+from mempalace.store.scope import Scope
 
 _MOST_TERMS = 64
 _MOST_MENTIONS = 24

@@ -14,8 +14,9 @@ from mempalace.palace.finding import existing, live_or_last_version
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, embeddings, journal, keywords, provenance, tokens, tunnels
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.names import ROOMS, WINGS, Named, NameTable
+from mempalace.store.scope import Scope
 
 
 class Renamed(NamedTuple):

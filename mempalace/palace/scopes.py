@@ -8,8 +8,9 @@ from mempalace.core.errors import PalaceError, quote
 from mempalace.core.moments import Clock
 from mempalace.core.standing import OPERATOR_WING, about_key, tag_key
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Scope, any_archived
+from mempalace.store.drawers import any_archived
 from mempalace.store.names import ROOMS, WINGS
+from mempalace.store.scope import Scope
 
 _NOWHERE = -1
 

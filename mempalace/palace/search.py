@@ -18,8 +18,9 @@ from mempalace.palace.questions import Question, read_question
 from mempalace.palace.scopes import Filters
 from mempalace.store import candidates, drawers, embeddings, keywords
 from mempalace.store.database import Transaction
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.encoders import Vectors
+from mempalace.store.scope import Scope
 
 _DEPTH = 50
 _DEEPEST = 12_800

@@ -15,9 +15,10 @@ from mempalace.palace.facts.ledger import Claim, fact_id
 from mempalace.palace.facts.views import View, reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, drawers, fact_totals, facts, keywords
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
 from mempalace.store.facts import Selection, Statement
 from mempalace.store.names import ENTITIES, Named
+from mempalace.store.scope import Scope
 
 _LARGEST_GROUP = 200
 _COMPARED_CHARS = 30_000

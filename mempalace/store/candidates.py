@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from mempalace.core.ranking import Candidate
 from mempalace.store import embeddings
 from mempalace.store.database import Transaction, marks
-from mempalace.store.drawers import Scope
 from mempalace.store.encoders import Vectors
+from mempalace.store.scope import Scope
 
 
 def load(tx: Transaction, seqs: Sequence[int], scope: Scope, vector: Vectors | None) -> list[Candidate]:

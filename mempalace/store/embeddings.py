@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mempalace.store.database import Database, Transaction, get_meta, marks, set_meta
-from mempalace.store.drawers import Scope
 from mempalace.store.encoders import Vectors
+from mempalace.store.scope import Scope
 
 _EMPTY = "empty-"
 

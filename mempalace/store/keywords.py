@@ -7,7 +7,7 @@ from itertools import islice
 from mempalace.core.keywords import as_lines, term_count
 from mempalace.core.passages import Span
 from mempalace.store.database import Sql, Transaction, get_meta, set_meta
-from mempalace.store.drawers import Scope
+from mempalace.store.scope import Scope
 
 TOTAL_TERMS = "total_terms"
 

@@ -1,6 +1,6 @@
 """The tools, a module for each family. Importing one enters its tools in the table."""
 
-from mempalace.tools import (
+from mempalace.tools import (  # noqa: F401
     audit,
     browsing,
     diary,
@@ -22,26 +22,4 @@ from mempalace.tools import (
 )
 from mempalace.tools.table import TOOLS, Listing, Tool
 
-__all__ = [
-    "TOOLS",
-    "Listing",
-    "Tool",
-    "audit",
-    "browsing",
-    "diary",
-    "drawers",
-    "facts",
-    "links",
-    "mining",
-    "navigation",
-    "overview",
-    "page",
-    "policy",
-    "profiles",
-    "rearranging",
-    "recall",
-    "search",
-    "session",
-    "tokens",
-    "upkeep",
-]
+__all__ = ["TOOLS", "Listing", "Tool"]

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, NotRequired
 import aaak
 from mempalace.palace import diary
 from mempalace.palace.palace import Call
-from mempalace.store.drawers import Drawer, Scope
+from mempalace.store.drawers import Drawer
+from mempalace.store.scope import Scope
 from mempalace.tools.arguments import EXTRA, Content, Count, Date, Flag, Limit, Name, Reveal, Topic, doc, lowered
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool

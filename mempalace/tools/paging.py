@@ -1,6 +1,7 @@
 """How every result says that it was cut, or that a name was unknown."""
 
-from typing import NotRequired, TypedDict, TypeVar
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict, TypeVar
 
 
 class Remarks(TypedDict):
@@ -19,3 +20,8 @@ def remarked(result: Result, total: int = 0, shown_up_to: int = 0, suggestions: 
     if suggestions is not None:
         result["suggestions"] = suggestions
     return result
+
+
+def longest(lists: Sequence[Any]) -> int:
+    """Of a result whose lists are paged together."""
+    return max(map(len, lists))

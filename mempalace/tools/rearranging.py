@@ -8,7 +8,7 @@ from mempalace.core.standing import details
 from mempalace.palace import rearranging
 from mempalace.palace.palace import Call
 from mempalace.store import drawers, provenance
-from mempalace.store.drawers import Scope
+from mempalace.store.scope import Scope
 from mempalace.tools.arguments import (
     Content,
     Date,

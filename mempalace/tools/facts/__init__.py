@@ -1,5 +1,5 @@
 """Tools that record facts and ask about them."""
 
-from mempalace.tools.facts import basics, bulk, network, revisions
+from mempalace.tools.facts import basics, bulk, graph, network, revisions
 
-__all__ = ["basics", "bulk", "network", "revisions"]
+__all__ = ["basics", "bulk", "graph", "network", "revisions"]
