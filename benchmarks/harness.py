@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shlex
 import statistics
 import subprocess
@@ -21,6 +22,7 @@ from mempalace.server.wire import PACKAGE
 Item = TypeVar("Item")
 Json = dict[str, Any]
 
+os.environ.pop("MEMPALACE_URL", None)  # or else a benchmark would fill the team's palace
 BARE_PYTHON = shlex.quote(getattr(sys, "_base_executable", sys.executable))
 
 

@@ -6,6 +6,7 @@ PATH="$PATH:$checkout/.venv/bin"
 if [ -z "${MEMPALACE_PALACE_PATH:-}" ]; then
   MEMPALACE_PALACE_PATH=$(mktemp -d)
   export MEMPALACE_PALACE_PATH
+  unset MEMPALACE_URL
   trap 'mempalace stop >/dev/null; rm -rf "$MEMPALACE_PALACE_PATH"' EXIT
 fi
 
