@@ -1,13 +1,14 @@
-"""Whether time grows in line with size on hostile text: each reader, on 2 MB of one piece repeated and on an eighth."""
+"""Whether time grows in line with size on hostile text: each reader, on one piece repeated."""
 
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import aaak
-from benchmarks.harness import milliseconds, row
+from benchmarks.harness import row
 from mempalace.core import assertions, credentials, differences, hosts, instructions, quoting
 from mempalace.core.errors import PalaceError
 from mempalace.palace import filing
@@ -64,15 +65,20 @@ READERS: dict[str, Callable[[str], object]] = {
     **{f"mine {s}": partial(_from_file, s, _mine) for s in (".md", ".json")},
 }
 
+
+def seconds(read: Callable[[str], object], piece: str, size: int) -> float:
+    text, began = piece * (size // len(piece.encode())), time.process_time()
+    read(text)
+    return time.process_time() - began
+
+
 if __name__ == "__main__":
-    row("reader", "slowest piece", "seconds at 2 MB", "worst growth for 8 times the size")
+    row("reader", "slowest piece", "CPU seconds at 2 MB", "growth for 16 times the size")
     for name, read in READERS.items():
-        times = {
-            p: [milliseconds(partial(read, p * (size // len(p.encode())))) for size in (_SIZE // 8, _SIZE)]
-            for p in _PIECES
-        }
-        slowest = max(times, key=lambda piece: times[piece][1])
-        growth = max((large / small for small, large in times.values() if large > 300), default=0.0)
-        row(name, repr(slowest), times[slowest][1] / 1000, growth)
-    longest = max(milliseconds(partial(instructions.instructions, (piece * 10_000)[:10_000])) for piece in _PIECES)
-    row("capture, at its limit of 10,000 characters", "", longest / 1000, "")
+        # A pattern that backtracks is among the slowest long before 2 MB.
+        small = {piece: seconds(read, piece, _SIZE // 16) for piece in _PIECES}
+        large = {piece: seconds(read, piece, _SIZE) for piece in sorted(small, key=small.__getitem__)[-3:]}
+        slowest = max(large, key=large.__getitem__)
+        row(name, repr(slowest), large[slowest], large[slowest] / small[slowest])
+    longest = max(seconds(instructions.instructions, piece, 10_000) for piece in _PIECES)
+    row("capture, at its limit of 10,000 characters", "", longest, "")

@@ -169,7 +169,7 @@ def _differences(new: str, stored: str, spans: Sequence[Span], cosines: Vectors,
     """`cosines` has a row for each embedded passage of the new text, and a column for each of the stored."""
     matched = cosines.argmax(axis=1)
     if len(stored) > 2 * len(new):
-        stored = stored[spans[matched.min()][0] : spans[matched.max()][1]]
+        stored = stored[spans[int(matched.min())][0] : spans[int(matched.max())][1]]
     new, stored = _without_common_lines(new, stored)
     found = differences(new[:_COMPARED_CHARS], stored[:_COMPARED_CHARS])
     if not found and (len(new) > _COMPARED_CHARS or len(cosines) == EMBEDDED_AT_ONCE) and new != stored:
