@@ -32,6 +32,7 @@ _SHORTER = """
 """
 _PHRASES = {tuple(long.split()): short.strip() for long, short in (each.split("=") for each in _SHORTER.split(";"))}
 _LONGEST_PHRASE = max(map(len, _PHRASES))
+_FIRST_WORDS = {phrase[0] for phrase in _PHRASES}
 _SILENT = frozenset(
     """a an the is are am be been being we i our my its their it very really quite rather just actually basically simply
     also please which then itself themselves successfully we've we're i've i'm it's""".split()
@@ -129,7 +130,8 @@ def _shortened(
     """How many tokens are taken from `at` on, and what stands for them."""
     if at and _NEGATION.fullmatch(plain[at - 1].lower()) and plain[at] not in ("a", "an", "the", "be", "been"):
         return 1, tokens[at]  # "not need to" is not "not must", nor "not just" "not"
-    for length in range(min(_LONGEST_PHRASE, len(tokens) - at), 0, -1):
+    may_begin_one = plain[at] in _FIRST_WORDS or (codes and bare[at][:1].isupper())
+    for length in range(min(_LONGEST_PHRASE, len(tokens) - at) if may_begin_one else 0, 0, -1):
         if tokens[at : at + length - 1] == bare[at : at + length - 1]:
             if code := codes.get(tuple(bare[at : at + length])):
                 return length, code

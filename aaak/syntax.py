@@ -94,7 +94,7 @@ _RULES = {
     Kind.CODE: r"[A-Z]{3}(?![\w/-]|:\w)",
     Kind.WORD: "|".join([*_DOTTED_LITERALS, r"\w+(?:(?:[-/']|:(?!\d{1,3}\.))\w+)*"]),
     Kind.JOINT: r"(?<=[^\s.])\.(?=[^\s.])",
-    Kind.OTHER: r"\s+|.",
+    Kind.OTHER: r"\s+|-+(?!>)|.",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _RULES.items()), re.DOTALL)
 _KEY = re.compile(r"( {0,8}[^\W\d][\w.-]{0,60}):(?!//|[0-9a-fA-F]{0,4}:)")

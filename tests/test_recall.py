@@ -201,6 +201,26 @@ def test_disputed_doubtful_stale_and_expired_memory(palace):
     assert 'STALE: "17.9.4a" ended 2026-03-15, now "17.12.1"' in recalled["context"]
     assert "until 2026-03-15" in palace.recall("what version did R1 run on 2025-06-01?")["context"]
     assert palace.recall("who owns R1?")["abstained"]
+    for when in ("before 2026-03-15", "prior to March 2026", "previously"):
+        assert "fact_1" in palace.recall(f"what version did R1 run {when}?")["used"]
+    assert now not in palace.recall("what version did R1 run before 2026-03-15?")["used"]
+
+
+def test_the_later_of_two_decisions_comes_first(palace):
+    palace.file("Decided: dist1 uplink MTU is 9000.", occurred_at="2026-02-01")
+    later = palace.file("Decided: dist1 uplink MTU is 1500.", occurred_at="2026-08-01")
+    assert palace.recall("what is the dist1 uplink MTU", budget_tokens=50)["used"] == later
+
+
+def test_an_inventorys_terse_predicates_answer_and_a_retired_address_is_no_hit(palace):
+    palace.file("The lab was recabled.")
+    for predicate, value in (("serial", "FOC1234X"), ("os_version", "17.12.1")):
+        palace.kg_add("fw1", predicate, value)
+    palace.kg_add("fw1", "mgmt_ip", "10.0.1.1", "2025", "2026")
+    assert "FOC1234X" in palace.recall("what is the serial number of fw1")["context"]
+    assert "17.12.1" in palace.recall("what version does fw1 run")["context"]
+    assert "until 2026" in palace.recall("who had 10.0.1.1")["context"]
+    assert palace.search("10.0.1.1")["unmatched"] == ["10.0.1.1"]
 
 
 @pytest.mark.parametrize("budget", [50, 80, 300])

@@ -133,7 +133,7 @@ def _show_hits(result: Any) -> None:
         say(textwrap.indent(hit["text"].strip("\n") + (" […]" if hit.get("truncated") else ""), "   "))
         say(f"   {hit['drawer_id']}  similarity {hit['similarity']}  {hit.get('why', '')}".rstrip() + "\n", "dim")
     if not result["results"]:
-        say("No drawers found.")
+        say("No hit fits the budget." if result.get("truncated") else "No drawers found.")
     if "facts" in result:
         show_facts(result["facts"])
 

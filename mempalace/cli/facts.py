@@ -184,7 +184,7 @@ def impact(
         if as_csv:
             return output.print_csv(["effect", "entity", "via"], rows)
         if not rows:
-            return say("There is no such entity." if "suggestions" in result else "Nothing depends on it.")
+            return say("The entity or a predicate is unknown." if "suggestions" in result else "Nothing depends on it.")
         table(["effect", "entity", "via"], rows)
         kept = ", ".join(result.get("cut_off_from", []))
         return say(f"Cut off from the side of {kept}; --root chooses another.", "dim") if kept else None

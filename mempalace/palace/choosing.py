@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mempalace.core.moments import DAY
 from mempalace.core.passages import Span, widened
 from mempalace.palace import links
 from mempalace.palace.evidence import Inquiry, Judged
@@ -14,6 +15,7 @@ from mempalace.store.drawers import Drawer
 
 _MOST_DRAWERS = 3
 _QUOTED_CHARS = 600
+_AS_GOOD = 1.0
 _CORRECTION_LEEWAY = 1.5
 """A correction is terser than what it corrects. Beside that, it may fall this far short of the gate."""
 
@@ -42,10 +44,13 @@ class Choice:
         self._hits = {hit.drawer.id: hit for hit in inquiry.findings.hits}
 
     def standing(self, good: set[str]) -> list[Quote]:
-        """Corrections first, the latest of them ahead; then by priority."""
+        """Corrections first, the latest of them ahead; then by priority; and of two that answer as well, the later."""
         answering = sorted((name for name in self._hits if name in good), key=lambda name: -self._judged[name].margin)
         if not answering:
             return []
+        best = self._judged[answering[0]].margin
+        alike = [name for name in answering if best - self._judged[name].margin < _AS_GOOD]
+        answering[: len(alike)] = sorted(alike, key=lambda name: -(self._hits[name].drawer.happened // DAY))
         quotes = self._successors(answering)
         quotes |= self._successors(self._corrections_of(list(quotes.values())))
         self._settle_disputes(quotes)

@@ -12,7 +12,7 @@ from mempalace.core.keywords import as_lines, index_terms
 from mempalace.core.names import DIARY_KIND
 from mempalace.core.passages import Span, stanza, widened
 from mempalace.core.periods import named_periods
-from mempalace.core.prompts import Clause, read_prompt
+from mempalace.core.prompts import Clause, Word, read_prompt
 from mempalace.core.relevance import Asked, Evidence, Weighed
 from mempalace.core.standing import RULE_KINDS
 from mempalace.palace import search
@@ -23,6 +23,7 @@ from mempalace.palace.search import Findings, Hit
 from mempalace.store.facts import Statement
 
 SMALL_TALK = "The prompt asks nothing that a note could answer."
+_LEFT_OUT_OF_PREDICATES = frozenset(index_terms("number run prior previous previously formerly earlier"))
 
 
 class Judged(NamedTuple):
@@ -95,7 +96,7 @@ class Inquiry:
         terms = as_lines([index_terms(text)])
         spelt = {term for written in self.named.names for term in index_terms(written)}
         readings = [
-            clause._replace(words=[word for word in clause.words if not spelt.issuperset(word.terms)])
+            clause._replace(words=_telling([word for word in clause.words if not spelt.issuperset(word.terms)]))
             for clause in self._asked.readings
         ]
         judged = self._best(readings, Evidence(text, terms, "", terms, None), {"is_fact": 1.0})
@@ -123,3 +124,8 @@ class Inquiry:
             weighed.features.update(circumstances, prompt_is_long=float(len(readings) > 1))
             judged.append(Judged(weighed, gates.margin(gates.BUILT_IN, weighed.features), number * clause.is_question))
         return max(judged, key=lambda each: (each.weighed.mismatch is None, each.margin))
+
+
+def _telling(words: list[Word]) -> list[Word]:
+    """A predicate is terse: `serial` answers "serial number", and `os_version` "what version does it run"."""
+    return [word for word in words if not _LEFT_OUT_OF_PREDICATES.issuperset(word.terms)] or words

@@ -58,7 +58,7 @@ def recall(call: Call, prompt: str, filters: Filters, budget_tokens: int) -> Rec
             else "weaker than the rest"
             if speaks
             else f"held back by {serving.name}"
-            for name, each in judged.items()
+            for name, each in sorted(judged.items(), key=lambda pair: pair[1] is not lead)
             if name not in good
         }
         chosen = Choice(tx, call, inquiry, filters, judged, result.omitted).standing(good)

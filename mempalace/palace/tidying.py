@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from mempalace.core.credentials import MASK
 from mempalace.core.differences import differences
 from mempalace.core.keywords import STOP_WORDS, index_terms, stem
 from mempalace.core.names import DEFAULT_KIND, DIARY_KIND, fold
 from mempalace.core.standing import CONTEXT_KIND
 from mempalace.palace.facts.changes import clash
-from mempalace.palace.facts.ledger import Claim, fact_id
+from mempalace.palace.facts.ledger import Claim
 from mempalace.palace.facts.views import View, reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, drawers, fact_totals, facts, keywords
@@ -125,9 +126,9 @@ def _handovers(values: list[Statement]) -> Iterator[Proposal]:
     for number, earlier in enumerate(values):
         if later := next((each for each in values[number + 1 : number + _LARGEST_GROUP] if clash(earlier, each)), None):
             says = f"{Claim(*earlier.names)} ({earlier.window}) conflicts with {later.object} ({later.window})"
-            if earlier.begins < later.begins and later.ends >= earlier.ends:
-                arguments: dict[str, object] = {"fact_id": fact_id(earlier.fact), "valid_to": later.valid_from}
-                yield Proposal("conflict", f"{says}; end it at {later.valid_from}", "kg_correct", arguments)
+            if earlier.begins < later.begins and later.ends >= earlier.ends and MASK not in earlier.object:
+                arguments: dict[str, object] = {**Claim(*earlier.names)._asdict(), "ended": later.valid_from}
+                yield Proposal("conflict", f"{says}; end it at {later.valid_from}", "kg_invalidate", arguments)
             else:
                 yield Proposal("conflict", f"{says}; choose with mempalace_kg_correct", None, {})
 

@@ -98,7 +98,7 @@ def search(
     }
     if named.statements and findings.suggestions is None:
         found["facts"] = [shown_fact(call, statement) for statement in named.statements[:_MOST_FACTS]]
-    if unmatched := [each for each in findings.unmatched if not named.knows(each)]:
+    if unmatched := [each for each in findings.unmatched if not (named.statements and named.knows(each))]:
         found["unmatched"] = unmatched
     if degraded := " ".join(filter(None, (findings.degraded, named.degraded or without_facts))):
         found["degraded"] = degraded

@@ -10,6 +10,7 @@ from mempalace.core.identifiers import ADDRESS_BITS, find_identifiers
 from mempalace.core.keywords import STOP_WORDS, index_terms, query_terms
 from mempalace.core.names import entity_key
 from mempalace.core.periods import Period, named_periods
+from mempalace.core.windows import FAR_PAST
 from mempalace.palace.facts.ledger import canonical
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
@@ -23,6 +24,7 @@ _MOST_ENTITIES = 4
 _MOST_WORDS = 60
 _LONGEST_NAME_WORDS = 4
 _CONSIDERED = 50
+_OF_THE_PAST = re.compile(r"\b(?:before|previous(?:ly)?|formerly|used to|earlier|last year|who had)\b", re.IGNORECASE)
 _TRIMMINGS = re.compile(r"""^[("'“‘\[`]+|(?:['’]s)?[)"'”’\]`.,;:!?]*$""")
 
 
@@ -47,7 +49,10 @@ class Mentioned(NamedTuple):
 
 
 def facts_named_in(call: Call, text: str, as_of: str | None = None) -> Mentioned:
-    """Some that hold at the close of `as_of`, else of a date in the text, else now. The most to the point first."""
+    """Some that hold at the close of `as_of`, else of a date in the text, else now; or ever, if it asks about the past.
+
+    The most to the point come first.
+    """
     try:
         return _facts_named_in(call, text, as_of)
     except PalaceError as error:
@@ -56,19 +61,27 @@ def facts_named_in(call: Call, text: str, as_of: str | None = None) -> Mentioned
 
 def _facts_named_in(call: Call, text: str, as_of: str | None) -> Mentioned:
     year = int(call.clock.day_of(call.clock.now)[:4])
-    readings = next(named_periods(text, call.clock, range(year - 1, year + 1)), Period("", [])).moments
+    written, readings = next(named_periods(text, call.clock, range(year - 1, year + 1)), Period("", []))
     begun = [each for each in readings if each.first <= call.clock.now]
     moment = call.clock.optional(as_of, "until") or next(reversed(begun or readings), None)
     with reading(call) as view:
         entities = dict(islice(_entities(view.tx, text), _MOST_ENTITIES))
         groups = {written: aliases.group(view.tx, entity) for written, entity in entities.items()}
         holders = [] if len(entities) == _MOST_ENTITIES else list(_holders(view.tx, text, entities))
-        instant = moment.last if moment else call.clock.now
+        when = Selection(holding_at=moment.last if moment else call.clock.now)
+        if (
+            moment
+            and not as_of
+            and re.search(rf"(?i)\b(?:before|prior to|until|till) (?:the )?{re.escape(written)}", text)
+        ):
+            when = Selection(holding_at=moment.first - 1)
+        elif not moment and _OF_THE_PAST.search(text):
+            when = Selection(touching=(FAR_PAST, call.clock.now))
         around = {
             statement.fact: statement
             for entity in [*entities.values(), *holders][:_MOST_ENTITIES]
-            for side in (Selection(subject=entity.id), Selection(object=entity.id))
-            for statement in islice(facts.each(view.tx, side._replace(holding_at=instant)), _CONSIDERED)
+            for side in (when._replace(subject=entity.id), when._replace(object=entity.id))
+            for statement in islice(facts.each(view.tx, side), _CONSIDERED)
         }
     named = {entity.id for entity in entities.values()}
     wanted = set(query_terms(text)) if around else set()
