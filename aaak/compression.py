@@ -5,6 +5,7 @@ Words stay apart by spaces, not dots: to a tokenizer a space is free, and a dot 
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from aaak.codebook import Codebook
 
@@ -32,6 +33,8 @@ _SHORTER = """
 """
 _PHRASES = {tuple(long.split()): short.strip() for long, short in (each.split("=") for each in _SHORTER.split(";"))}
 _LONGEST_PHRASE = max(map(len, _PHRASES))
+_MOST_NAMES = 200
+"""Of one text. Each new one is a search for a free code."""
 _FIRST_WORDS = {phrase[0] for phrase in _PHRASES}
 _SILENT = frozenset(
     """a an the is are am be been being we i our my its their it very really quite rather just actually basically simply
@@ -81,12 +84,14 @@ def compress(text: str, codebook: Codebook | None = None, learn: bool = True) ->
     >>> compress("The BGP session on R1 was reset because of a mismatch in the MTU. It did not come back.")
     'BGP session R1 reset from mismatch MTU|did not come back'
     """
-    codes = {}
-    for name in dict.fromkeys(names(text)) if codebook is not None else ():
-        assert codebook is not None
-        code = codebook.enter(name, text) if learn else codebook.code_of(name)
-        if code and not re.search(rf"\b{code}\b", text):
-            codes[tuple(name.split())] = code
+    codes: dict[tuple[str, ...], str] = {}
+    if codebook is not None:
+        taken = set(re.findall(r"\b[A-Z]{3}\b", text))
+        context = " ".join(set(re.findall(r"\b[A-Z]{3}\b", text.upper()))) if learn else ""
+        for name in islice(dict.fromkeys(names(text)), _MOST_NAMES):
+            code = codebook.enter(name, context) if learn else codebook.code_of(name)
+            if code and code not in taken:
+                codes[tuple(name.split())] = code
     fields: list[list[str]] = [[]]
     for token in _TOKEN.findall(text):
         fields[-1].append(token)
@@ -115,7 +120,7 @@ def _field(tokens: list[str], codes: dict[tuple[str, ...], str]) -> str:
         at += length
         has_comma = tokens[at - 1].endswith(",") and short != tokens[at - 1]
         kept += [short + "," * has_comma] if short else []
-        if kept[1:] and kept[-1] in _JOINING and re.fullmatch("[a-z]+,", kept[-2]):
+        if len(kept) > 1 and kept[-1] in _JOINING and re.fullmatch("[a-z]+,", kept[-2]):
             kept[-2] = kept[-2][:-1]
     return " ".join(kept)
 

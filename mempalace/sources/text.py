@@ -17,6 +17,7 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
 _CHUNK_BYTES = 1 << 18
+_RETURNS_AND_FEED = re.compile(r"(?<!\r)\r++\n")
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _LINE_OR_PART = re.compile(r"[^\n]{0,3000}\n|[^\n]{1,3000}\Z|[^\n]{1,3000} |[^\n]{1,3000}")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
@@ -66,7 +67,8 @@ def decoded_chunks(stream: IO[bytes], name: object) -> Iterator[str]:
         if is_first and _is_binary(text):
             raise unreadable(name, "it is not text", "Save it as text, in UTF-8.")
         body = text.rstrip("\r") if following else text.rstrip("\x1a")
-        yield re.sub(r"\r+\n|\r", "\n", body.lstrip("\ufeff") if is_first else body).replace("\0", "")
+        lines = _RETURNS_AND_FEED.sub("\n", body.lstrip("\ufeff") if is_first else body)
+        yield lines.replace("\r", "\n").replace("\0", "")
         is_first, raw, held = False, following, text[len(body) :][:1]
 
 
