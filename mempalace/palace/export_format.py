@@ -18,7 +18,7 @@ FORMAT, VERSION = "mempalace-export", 1
 OF_DRAWERS = ("drawer", "version", "tunnel", "link")
 
 Words = Annotated[str, Field(pattern=r"\S")]
-Instant = Annotated[int, Field(ge=-(10**16), le=2 * 10**17)]
+Instant = Annotated[int, Field(ge=-6 * 10**16, le=25 * 10**16)]
 _COLUMN_TYPES = {"INTEGER": Annotated[int, Field(ge=-(2**63), lt=2**63)], "REAL": float, "TEXT": str}
 _JSON_COLUMNS = {
     **dict.fromkeys(("detail", "features", "account", "weights"), Json[dict[str, Any]]),
@@ -52,7 +52,7 @@ class _Drawer(_Details):
     id: Words
     wing: Words
     room: Words
-    content: Words
+    content: Annotated[str, Field(min_length=1)]
 
 
 class _Version(_Drawer):
