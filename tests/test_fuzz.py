@@ -155,7 +155,7 @@ def test_the_arguments_of_every_tool(stocked, name, data):
 def test_an_export_with_a_spoilt_field(stocked, tmp_path_factory, data):
     records = [dict(each) for each in stocked.exported]
     spoilt = data.draw(st.sampled_from(records))
-    spoilt[data.draw(st.sampled_from(sorted(spoilt)))] = data.draw(values)
+    spoilt[data.draw(st.sampled_from(sorted(spoilt)))] = data.draw(st.sampled_from(["", " "]) | values)
     with Direct(tmp_path_factory.mktemp("import")) as palace, suppress(PalaceError):
         header = export_format.check(enumerate(records, 1)).header
         assert exports.take(palace.new_call(), header, lambda: records, lambda: None)["drawers"] <= 3

@@ -88,7 +88,7 @@ def test_capture_records_why_it_passed_over(palace, text, why):
     assert palace.status()["total_drawers"] == 0
 
 
-def hook(cli, event, *flags, project="/work/leeds", **fields):
+def hook(cli, event, *flags, project="/projects/leeds", **fields):
     done = cli("hook", *flags, input=json.dumps({"hook_event_name": event, "cwd": project, **fields}))
     assert done.stderr == ""
     return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
@@ -100,7 +100,7 @@ def test_the_hook_captures_recalls_wakes_and_mines_what_is_new(cli, shim, tmp_pa
     assert hook(cli, "UserPromptSubmit", prompt=CORRECTION) == ""
     assert "Gi0/2" in hook(cli, "SessionStart")
     assert "Gi0/2" in hook(cli, "UserPromptSubmit", prompt="Which port do we use for uplinks?")
-    assert hook(cli, "UserPromptSubmit", project="/work/bristol", prompt="Which port do we use for uplinks?") == ""
+    assert hook(cli, "UserPromptSubmit", project="/projects/bristol", prompt="Which port do we use for uplinks?") == ""
 
     transcript = tmp_path / "session.jsonl"
     for count, topic in enumerate(("the spanning tree", "the DHCP scope"), 1):
@@ -111,13 +111,13 @@ def test_the_hook_captures_recalls_wakes_and_mines_what_is_new(cli, shim, tmp_pa
                         {
                             "type": role,
                             "sessionId": "s",
-                            "cwd": "/work/leeds",
+                            "cwd": "/projects/leeds",
                             "message": {"role": role, "content": text},
                         }
                     ),
                     file=lines,
                 )
-        hook(cli, "Stop", project=f"/work/leeds/{count}", transcript_path=str(transcript))
+        hook(cli, "Stop", project=f"/projects/leeds/{count}", transcript_path=str(transcript))
         eventually(lambda count=count: shim.list_drawers(source_file=str(transcript))["total"] == count)
 
 

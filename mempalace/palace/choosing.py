@@ -15,7 +15,7 @@ from mempalace.store.drawers import Drawer
 
 _MOST_DRAWERS = 3
 _QUOTED_CHARS = 600
-_AS_GOOD = 1.0
+_AS_GOOD = 0.3
 _CORRECTION_LEEWAY = 1.5
 """A correction is terser than what it corrects. Beside that, it may fall this far short of the gate."""
 
@@ -49,7 +49,7 @@ class Choice:
         if not answering:
             return []
         best = self._judged[answering[0]].margin
-        alike = [name for name in answering if best - self._judged[name].margin < _AS_GOOD]
+        alike = [name for name in answering[:_MOST_DRAWERS] if best - self._judged[name].margin < _AS_GOOD]
         answering[: len(alike)] = sorted(alike, key=lambda name: -(self._hits[name].drawer.happened // DAY))
         quotes = self._successors(answering)
         quotes |= self._successors(self._corrections_of(list(quotes.values())))

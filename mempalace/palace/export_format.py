@@ -50,9 +50,9 @@ class _Details(TypedDict, total=False):
 
 class _Drawer(_Details):
     id: Words
-    wing: Words
-    room: Words
-    content: Annotated[str, Field(min_length=1)]
+    wing: str
+    room: str
+    content: str  # MemPalace lets a drawer be empty
 
 
 class _Version(_Drawer):
