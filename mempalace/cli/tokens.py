@@ -1,12 +1,12 @@
 """Commands for the tokens of a team server."""
 
-from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
 from mempalace.cli.app import AsJson, Palace, app, run
 from mempalace.cli.output import say, table
+from mempalace.core.rights import Role
 
 token = typer.Typer(no_args_is_help=True, help="Make, list and revoke the tokens of `mempalace serve`.")
 app.add_typer(token, name="token")
@@ -14,17 +14,11 @@ app.add_typer(token, name="token")
 Name = Annotated[str, typer.Argument(help="The agent that holds it, as the journal will record it.")]
 
 
-class Role(StrEnum):
-    READ_ONLY = "read-only"
-    READ_WRITE = "read-write"
-    ADMIN = "admin"
-
-
 @token.command()
 def create(
     name: Name,
     wing: Annotated[list[str] | None, typer.Option(help="Limit it to this wing. Repeatable.")] = None,
-    role: Annotated[Role, typer.Option(help="read-only, read-write or admin.")] = Role.READ_WRITE,
+    role: Annotated[Role, typer.Option(help="read-only, read-write or admin.")] = "read-write",
     facts: Annotated[
         bool | None, typer.Option("--facts/--no-facts", help="Grant the fact graph; default: unless --wing is given.")
     ] = None,

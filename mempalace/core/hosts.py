@@ -22,9 +22,11 @@ def config_owner(text: str, source_file: str | None) -> str:
     if len(declared := set(_HOSTNAME.findall(text[:20_000]))) == 1:
         return str(declared.pop())
     path = PurePath(source_file or "")
-    names_a_host = any(each.kind == "name" for each in find_identifiers(path.stem.replace("_", " ")))
-    is_named = path.suffix in _CONFIG_TYPES and (names_a_host or any(host_names(path.stem)))
-    return f"{path.stem} , {path.stem.replace('_', ' ')}" if is_named and not declared else ""
+    if declared or path.suffix not in _CONFIG_TYPES:
+        return ""
+    spaced = path.stem.replace("_", " ")
+    is_named = any(each.kind == "name" for each in find_identifiers(spaced)) or any(host_names(path.stem))
+    return f"{path.stem} , {spaced}" if is_named else ""
 
 
 def host_names(text: str) -> Iterator[str]:

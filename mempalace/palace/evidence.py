@@ -52,7 +52,7 @@ class Inquiry:
         if self.clauses:
             self.findings = search.search(call, prompt, filters, most_hits, self.named.synonyms)
         self._details = {found.key for each in self.clauses for _, found in each.identifiers if found.kind != "name"}
-        for hit in self.findings.hits:
+        for hit in self.findings.hits if self._details else ():
             self._turn_to_details(hit)
 
     @property

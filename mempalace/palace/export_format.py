@@ -8,14 +8,17 @@ from typing import Annotated, Any, Literal, NamedTuple, NotRequired
 from pydantic import Field, Json, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from mempalace.core.errors import PalaceError, quote
+from mempalace.core.errors import quote
 from mempalace.core.standing import Relation
 from mempalace.palace.intake import Record
+from mempalace.sources.records import bad
 from mempalace.store import dump
 from mempalace.store.settings import Settings
 
 FORMAT, VERSION = "mempalace-export", 1
 OF_DRAWERS = ("drawer", "version", "tunnel", "link")
+
+_NOTHING_TAKEN = "Nothing was imported."
 
 Words = Annotated[str, Field(pattern=r"\S")]
 Instant = Annotated[int, Field(ge=-6 * 10**16, le=25 * 10**16)]
@@ -94,17 +97,19 @@ def check(numbered: Iterable[tuple[int, Record]]) -> Checked:
     for line, last in numbered:
         if not kinds and (header := last).get("version") != VERSION:
             problem = f"it has format version {quote(header.get('version'))}; this release reads {VERSION}"
-            raise _bad(line, problem, "Upgrade mempalace.")
+            raise bad(line, problem, "Upgrade mempalace.")
         if (kind := str(last.get("type"))) not in shapes or (kind == FORMAT) == bool(kinds):
-            raise _bad(line, f"a record of the type {quote(last.get('type'))} cannot stand here")
+            raise bad(line, f"a record of the type {quote(last.get('type'))} cannot stand here", _NOTHING_TAKEN)
         try:
             shapes[kind].validate_json(json.dumps(last), strict=True)
         except ValidationError as error:
             first = error.errors()[0]
-            raise _bad(line, f"{'.'.join(map(str, first['loc'])) or 'its text'}: {first['msg']}") from error
+            raise bad(
+                line, f"{'.'.join(map(str, first['loc'])) or 'its text'}: {first['msg']}", _NOTHING_TAKEN
+            ) from error
         kinds[kind] += 1
     if last.get("type") != "end" or last["records"] != kinds.total() - 2:
-        raise _bad(line, "the export is cut off, or has lost records", "Export it again. Nothing was imported.")
+        raise bad(line, "the export is cut off, or has lost records", "Export it again. Nothing was imported.")
     return Checked(header, kinds)
 
 
@@ -114,7 +119,3 @@ def _row_shape(table: str) -> Any:
         kind: Any = _JSON_COLUMNS.get(name) or _COLUMN_TYPES[declared]
         fields[name] = kind if is_required else NotRequired[kind | None]
     return TypedDict(table, fields)  # type: ignore[operator]
-
-
-def _bad(line: int, problem: str, hint: str = "Nothing was imported.") -> PalaceError:
-    return PalaceError("unreadable_file", f"line {line}: {problem}.", hint)

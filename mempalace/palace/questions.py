@@ -62,7 +62,8 @@ def read_question(tx: Transaction, text: str, clock: Clock, synonyms: Mapping[st
 
     first, last = (int(clock.day_of(instant)[:4]) for instant in candidates.time_span(tx))
     periods = list(named_periods(text, clock, range(max(first, last - _MOST_YEARS), last + 1)))[:8]
-    average = max(keywords.total_terms(tx) / max(drawers.count(tx.whole, Scope()), 1), 1)
+    in_all_wings = total if tx is tx.whole else drawers.count(tx.whole, Scope())
+    average = max(keywords.total_terms(tx) / max(in_all_wings, 1), 1)
     return Question(Query(weights, mentions, periods, average), lookups, unmatched)
 
 

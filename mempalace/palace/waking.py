@@ -84,10 +84,11 @@ def _rules_and_notes(call: Call, filters: Filters) -> tuple[list[Drawer], list[D
         notes = [filed[each] for each in ids if each in filed and filed[each].seq in inside]
         notes = [each for each in notes if each.kind not in (*RULE_KINDS, "goal", CONTEXT_KIND, DIARY_KIND)]
         corrections = [each for each in rules if each.kind == "correction"]
+        ties = links.ties(tx, [each.id for each in corrections])
         overruled = {
             rival
             for each in corrections
-            for rival in links.ties(tx, [each.id])[each.id].contradictions
+            for rival in ties[each.id].contradictions
             if not any(other.id == rival and other.happened > each.happened for other in corrections)
         }
     rules = _in_turns(rules + goals)

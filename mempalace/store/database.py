@@ -9,6 +9,8 @@ from typing import Any, Protocol
 
 Sql = tuple[str, list[object]]
 NO_LIMIT = 2**62
+INDEX_HINT = r" (?:NOT INDEXED|INDEXED BY \w+)"
+"""A pattern for what only SQLite takes, and only on a table itself."""
 
 
 class Rows(Protocol):

@@ -12,10 +12,10 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from mempalace.core.errors import PalaceError
-from mempalace.store.database import Database, Rows, Sql, Transaction
+from mempalace.store.database import INDEX_HINT, Database, Rows, Sql, Transaction
 
 _WINGS = "(SELECT id FROM @.wings WHERE key IN (#))"
-_HINT = re.compile(r" (?:NOT INDEXED|INDEXED BY \w+)")
+_HINT = re.compile(INDEX_HINT)
 _TABLE = re.compile(r"(?:FROM|JOIN) (\w+)")
 
 

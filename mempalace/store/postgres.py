@@ -16,7 +16,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.numeric import IntLoader
 
 from mempalace.core.errors import PalaceError
-from mempalace.store.database import Rows, Sql, Transaction
+from mempalace.store.database import INDEX_HINT, Rows, Sql, Transaction
 from mempalace.store.migrations import KEYWORD_INDEX_HERE, too_new
 
 _STATEMENT_SECONDS = 20
@@ -33,7 +33,7 @@ _KEYWORD_INDEX = """CREATE TABLE keyword_index (
     term TEXT NOT NULL, seq INTEGER NOT NULL, times INT NOT NULL, length INT NOT NULL, PRIMARY KEY (term, seq)
 )"""
 _RESPELLINGS = [
-    (r" (?:NOT INDEXED|INDEXED BY \w+)|(?<=[\s(])\+(?=[a-z])|CROSS (?=JOIN)", ""),
+    (rf"{INDEX_HINT}|(?<=[\s(])\+(?=[a-z])|CROSS (?=JOIN)", ""),
     (r"IN \(\)", "IN (NULL)"),
     (r" IS \?", " IS NOT DISTINCT FROM ?"),
     (r"value FROM json_each\(\?\)", "value::bigint FROM json_array_elements_text(?)"),
