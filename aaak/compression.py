@@ -119,7 +119,7 @@ def _field(tokens: list[str], codes: dict[tuple[str, ...], str]) -> str:
         length, short = _shortened(tokens, bare, plain, at, codes)
         at += length
         has_comma = tokens[at - 1].endswith(",") and short != tokens[at - 1]
-        kept += [short + "," * has_comma] if short else []
+        kept += [f"{short}," if has_comma else short] if short else []
         if len(kept) > 1 and kept[-1] in _JOINING and re.fullmatch("[a-z]+,", kept[-2]):
             kept[-2] = kept[-2][:-1]
     return " ".join(kept)

@@ -11,7 +11,7 @@ import aaak
 from benchmarks.harness import row
 from mempalace.core import assertions, credentials, differences, hosts, instructions, quoting
 from mempalace.core.errors import PalaceError
-from mempalace.palace import filing
+from mempalace.palace.drawers import filing
 from mempalace.sources.facts import Layout, read_facts
 from mempalace.sources.mining.files import File, find_files
 from mempalace.sources.mining.reading import Reading

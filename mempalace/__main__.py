@@ -17,7 +17,7 @@ def main() -> None:
 
 
 def _mine(session: ToolSession, transcript: str, wing: str) -> None:
-    from mempalace.cli.mining import mine_transcript
+    from mempalace.cli.miner import mine_transcript
 
     mine_transcript(session, transcript, wing)
 

@@ -29,10 +29,10 @@ from mempalace.tools import (
     session,
     upkeep,
 )
+from mempalace.tools.table import PREFIX, TOOLS
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
-_COMMON = ("episode_id", "reason", "table")
 
 
 def _method(
@@ -40,10 +40,11 @@ def _method(
 ) -> Callable[Concatenate["Client", Parameters], Result]:
     """A method with the tool's own arguments, result type and description."""
     signature = inspect.signature(tool)
+    shared = [each.name for each in TOOLS[PREFIX + tool.__name__].parameters if each.name not in signature.parameters]
 
     @functools.wraps(tool)
     def method(self: "Client", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        common = {name: kwargs.pop(name) for name in _COMMON if name in kwargs and name not in signature.parameters}
+        common = {name: kwargs.pop(name) for name in shared if name in kwargs}
         arguments = signature.bind(self, *args, **kwargs).arguments
         del arguments["call"]
         return cast(Result, self.call(tool.__name__, **arguments, **common))

@@ -24,9 +24,10 @@ from pathlib import Path
 import onnxruntime  # noqa: F401
 from chromadb.api.models.Collection import Collection
 
-from mempalace.palace import exports, purging
-from mempalace.palace.adoption import Adoption
+from mempalace.palace import purging
 from mempalace.palace.palace import Palace
+from mempalace.palace.transfer import exports
+from mempalace.palace.transfer.adoption import Adoption
 from mempalace.store import files, migrations, sqlite
 from mempalace.tools import TOOLS
 from tests.test_adoption import lay_out

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from mempalace.palace import adoption
+from mempalace.palace.transfer import adoption
 from tests.callers import ROOT, Cli, Direct, Shim, eventually, run
 
 pytestmark = pytest.mark.slow

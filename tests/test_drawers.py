@@ -54,7 +54,7 @@ def test_a_sentence_after_device_output_is_found_once_and_deleted_whole(palace, 
 
 
 def chroma_passages(palace):
-    collections = palace.stores.meaning._chroma._client.list_collections()
+    collections = palace.stores.meaning.chroma._client.list_collections()
     return {each.get(limit=1)["metadatas"][0]["wing"]: each.count() for each in collections if each.name != "palace"}
 
 

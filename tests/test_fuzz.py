@@ -18,7 +18,7 @@ from mempalace.core import bounds, credentials, differences, instructions, perio
 from mempalace.core.identifiers import find_identifiers
 from mempalace.core.moments import Clock
 from mempalace.core.passages import split_passages
-from mempalace.palace import export_format, exports
+from mempalace.palace.transfer import export_format, exports
 from mempalace.server.front import Front
 from mempalace.server.session import Session
 from mempalace.sources.facts import Layout, read_facts

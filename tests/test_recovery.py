@@ -25,9 +25,9 @@ pytestmark = [pytest.mark.embedded, pytest.mark.slow]
 
 def in_chroma(palace):
     palace.settle()
-    with patch("mempalace.palace.meaning.COMPARED_DIRECTLY", 0):
+    with patch("mempalace.palace.search.nearest.COMPARED_DIRECTLY", 0):
         assert "degraded" not in palace.search("opens the index")
-    collections = palace.stores.meaning._chroma._client.list_collections()
+    collections = palace.stores.meaning.chroma._client.list_collections()
     whole, *wings = sorted(collections, key=lambda each: each.name)
     assert sorted(whole.get()["ids"]) == sorted(passage for wing in wings for passage in wing.get()["ids"])
     return {found["drawer_id"] for wing in wings for found in wing.get()["metadatas"]}

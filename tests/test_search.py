@@ -1,6 +1,6 @@
 import pytest
 
-from mempalace.palace.filing import NewDrawer, file_drawers
+from mempalace.palace.drawers.filing import NewDrawer, file_drawers
 from tests.callers import Direct
 
 
@@ -10,7 +10,7 @@ def notes(tmp_path_factory):
         texts = [
             f"Change CHG00{12100 + n} moved the peer 192.0.{2 + n // 250}.{n % 250} to edge-r{n}" for n in range(500)
         ]
-        file_drawers(palace.new_call(), [NewDrawer("net", "changes", text, "test") for text in texts])
+        file_drawers(palace.new_call(), [NewDrawer("net", "changes", text, added_by="test") for text in texts])
         palace.file("Don't reload Gi0/0/1's line card by day.", "The air conditioning failed, and the room overheated.")
         palace.settle()
         yield palace
@@ -43,8 +43,8 @@ def test_filters_narrow_and_limit_holds(notes):
 
 @pytest.mark.parametrize("narrow", [0, 2_000], ids=["by Chroma", "directly"])
 def test_meaning_serves_a_scope_whatever_lies_outside_it(palace, monkeypatch, narrow):
-    monkeypatch.setattr("mempalace.palace.meaning.COMPARED_DIRECTLY", narrow)
-    monkeypatch.setattr("mempalace.palace.meaning._MOST_FETCHED", 20)
+    monkeypatch.setattr("mempalace.palace.search.nearest.COMPARED_DIRECTLY", narrow)
+    monkeypatch.setattr("mempalace.palace.search.nearest._MOST_FETCHED", 20)
     # More wings than collections, so the first and the 25th share one.
     notes = [{"wing": f"w{n % 30}", "room": "hot", "content": f"Cooling problem number {n}"} for n in range(90)]
     palace.add_drawers(notes)

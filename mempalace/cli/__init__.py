@@ -4,15 +4,15 @@ import io
 import sys
 
 from mempalace.cli import (  # noqa: F401
+    calling,
+    connecting,
     drawers,
-    fact_changes,
     facts,
     importing,
     mining,
     models,
     recall,
     session,
-    setup,
     tokens,
     transfer,
     upkeep,

@@ -145,4 +145,4 @@ def _doubts(hit: Any) -> Iterator[str]:
         yield f"contradicted by {rival}"
     for each in hit.get("stale_facts", ()):
         fate = f"ended {each['ended']}" if each["ended"] else "was wrong"
-        yield f"stale: {each['fact']} {fate}" + f"; now {each['current']}" * bool(each["current"])
+        yield f"stale: {each['fact']} {fate}" + (f"; now {each['current']}" if each["current"] else "")

@@ -1,6 +1,8 @@
 """Facts as a table, CSV, Mermaid, GraphML, or bars on a time axis."""
 
+import json
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -27,7 +29,7 @@ def show_facts(found: Sequence[Fact]) -> None:
             f["object"],
             f["valid_from"] or "?",
             f["valid_to"],
-            "yes" * f["current"],
+            "yes" if f["current"] else "",
             f["id"],
         )
         for f in found
@@ -100,5 +102,15 @@ def show_bars(found: Sequence[Fact], clock: Clock, since: str | None, until: str
                 bar[left] = "╎"  # a gap too short for a cell of its own
             reached = end
         dates = f"{(windows[0][2]['valid_from'] or '?')[:10]} → {(windows[-1][2]['valid_to'] or '')[:10]}"
-        rows.append((name, "".join(bar), dates + f" ×{len(windows)}" * (len(windows) > 1)))
+        rows.append((name, "".join(bar), f"{dates} ×{len(windows)}" if windows[1:] else dates))
     return table(["fact", clock.day_of(first).ljust(width - 10) + clock.day_of(last), "held"], rows)
+
+
+def show_conflicts(result: Any) -> None:
+    for key, problem in (("conflicts", "It overlaps"), ("gaps", "It leaves a gap beside")):
+        for other in result.get(key, []):
+            tool, arguments = other["resolve"].values()
+            say(f"{problem} {other['subject']} {other['predicate']} {other['object']}. To resolve that:", "yellow")
+            say(f"  mempalace call {tool} {shlex.quote(json.dumps(arguments, ensure_ascii=False))}")
+    if (more := result.get("conflict_count", 0) - len(result.get("conflicts", []))) > 0:
+        say(f"{more:,} more conflicts are not shown.", "yellow")

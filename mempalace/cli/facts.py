@@ -1,4 +1,4 @@
-"""Commands that ask about facts."""
+"""Commands that ask about facts, and correct one."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -16,6 +16,7 @@ from mempalace.cli.fact_formats import (
     print_mermaid,
     row_of,
     show_bars,
+    show_conflicts,
     show_facts,
     show_held,
 )
@@ -251,3 +252,32 @@ def _change_line(
     _, old_value, old_end = rest
     when = {"ended": end, "transient": f"{start} → {end}", "interrupted": f"{old_end} → {start}"}.get(kind, start)
     return when, kind, subject, predicate, f"{old_value} → {value}" if kind == "changed" else value
+
+
+@app.command()
+def correct(
+    fact_id: Annotated[str, typer.Argument(help="Its id, such as fact_12.")],
+    valid_from: Annotated[str | None, typer.Option(metavar="DATE", help="The right start, or `unknown`.")] = None,
+    valid_to: Annotated[str | None, typer.Option(metavar="DATE", help="The right end, or `open`.")] = None,
+    object: Annotated[str | None, typer.Option(help="The right value.")] = None,
+    retract: Annotated[bool, typer.Option("--retract", help="It was never true.")] = False,
+    reason: Annotated[str | None, typer.Option(help="Why; it is kept in the history.")] = None,
+    palace: Palace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Mend a fact that was recorded wrongly, and show its history."""
+
+    def show(result: Any) -> None:
+        rows = [
+            (v["recorded_at"][:19], v["by"], v["fact"], v["valid_from"] or "?", v["valid_to"], _remark(v))
+            for v in result["history"]
+        ]
+        table(["recorded", "by", "fact", "from", "to", "why"], rows)
+        show_conflicts(result)
+
+    mended = {"valid_from": valid_from, "valid_to": valid_to, "object": object, "retract": retract}
+    run(palace, "kg_correct", show, fact_id=fact_id, reason=reason, **mended)
+
+
+def _remark(version: dict[str, str]) -> str | None:
+    return f"retracted: {version['retracted']}" if "retracted" in version else version.get("reason")

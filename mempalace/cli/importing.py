@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ import typer
 
 from mempalace.cli import output
 from mempalace.cli.app import AsJson, Palace, app
-from mempalace.cli.fact_changes import import_facts
+from mempalace.cli.fact_import import import_facts
 from mempalace.cli.transfer import beside_the_keeper
 from mempalace.core.errors import invalid, located
 from mempalace.sources.facts import Layout
@@ -43,10 +44,8 @@ def import_file(
     """Import a MemPalace palace, an export of ours, or facts from CSV, TSV, JSON Lines or YAML."""
     if day_first and month_first:
         raise invalid("--day-first and --month-first were both given.", "Choose one.")
-    layout, kind = (
-        Layout(day_first if day_first or month_first else None, subject_column, not no_header),
-        _kind_of(file),
-    )
+    layout = Layout(day_first if day_first or month_first else None, subject_column, has_header=not no_header)
+    kind = _kind_of(file)
     if kind == "facts":
         return import_facts(palace, file, layout, source, snapshot, dry_run)
     if snapshot or source or layout != Layout():
@@ -54,7 +53,7 @@ def import_file(
     result = (
         _import_export(palace, file, dry_run) if kind == "export" else _import_peer(palace, file, shared_facts, dry_run)
     )
-    counts = "; ".join(f"{what}: {count:,}" for what, count in result["counts"].items()) or "It holds nothing"
+    counts = "; ".join(f"{what}: {number:,}" for what, number in result["counts"].items()) or "It holds nothing"
     return output.present(result, lambda _: output.say(f"{'A dry run' if dry_run else 'Done'}. {counts}."))
 
 
@@ -70,17 +69,13 @@ def _kind_of(file: Path) -> str:
         raise unreadable(file, str(error.strerror), "Check the path.") from error
     if head.startswith(b"PK"):
         raise unreadable(file, "it is a zip archive", "A backup is for `mempalace restore`; save a spreadsheet as CSV.")
-    return (
-        "peer"
-        if head.startswith(b"SQLite format")
-        else "export"
-        if b"mempalace-export" in head.replace(b"\0", b"")
-        else "facts"
-    )
+    if head.startswith(b"SQLite format"):
+        return "peer"
+    return "export" if b"mempalace-export" in head.replace(b"\0", b"") else "facts"
 
 
 def _import_peer(palace: str | None, place: Path, shared_facts: bool, dry_run: bool) -> dict[str, Any]:
-    from mempalace.palace import adoption
+    from mempalace.palace.transfer import adoption
     from mempalace.sources import peer
 
     found = peer.find_peer_files(place, shared_facts)
@@ -100,19 +95,19 @@ def _import_peer(palace: str | None, place: Path, shared_facts: bool, dry_run: b
 
 
 def _import_export(palace: str | None, file: Path, dry_run: bool) -> dict[str, Any]:
-    from mempalace.palace import export_format, exports
+    from mempalace.palace.transfer import export_format, exports, intake
 
     with located(str(file)):
         header, kinds = export_format.check(_numbered_records(file))
     if dry_run:
         return _imported(Counter(drawers=kinds["drawer"], statements=kinds["statement"]), dry_run, None)
     with beside_the_keeper(palace, may_be_new=True) as call, output.progress("Importing") as advance:
-        batches = iter(range(200, 10**12, 200))
+        taken = count(intake.BATCH, intake.BATCH)
         tally = exports.take(
             call,
             header,
             lambda: (record for _, record in _numbered_records(file)),
-            lambda: advance(next(batches), kinds["drawer"]),
+            lambda: advance(next(taken), kinds["drawer"]),
         )
     return _imported(tally, dry_run, None)
 

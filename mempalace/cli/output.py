@@ -62,7 +62,7 @@ def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     for row in (columns, *rows):
         cells = ("" if cell is None else harmless(cell) for cell in row)
-        writer.writerow("'" * bool(_FORMULA.match(cell)) + cell for cell in cells)
+        writer.writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
 
 
 def print_json(value: object) -> None:

@@ -101,5 +101,7 @@ def _conclusion(action: Action, result: Any) -> str:
     serving = f"{result['serving']['name']} serves."
     if action is Action.ROLLBACK:
         return serving if result["changed"] else f"There is nothing to roll back: {serving}"
-    shadow = f" In shadow, {candidate} differed on {result['disagreed']} of {result['shadowed']} recalls."
-    return f"{serving} There are {result['labels']} labels to learn from." + shadow * bool(candidate)
+    state = f"{serving} There are {result['labels']} labels to learn from."
+    if candidate:
+        state += f" In shadow, {candidate} differed on {result['disagreed']} of {result['shadowed']} recalls."
+    return state

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from mempalace.cli.app import AsJson, Palace, Since, Until, Wing, app, run
-from mempalace.cli.mining import mine_transcript
+from mempalace.cli.miner import mine_transcript
 from mempalace.cli.output import print_json, say, table
 from mempalace.hook import run as serve_hook
 

@@ -41,7 +41,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write everything, history included, as JSON Lines; or as Markdown to read."""
-    from mempalace.palace import exports, markdown
+    from mempalace.palace.transfer import exports, markdown
 
     is_markdown = form is Form.MARKDOWN or (form is None and file.suffix.lower() == ".md")
     reveal = reveal or not (wing or is_markdown)

@@ -1,4 +1,4 @@
-"""Commands that check, tidy and scrub a palace."""
+"""Commands that check, tidy, scrub and stop a palace."""
 
 import importlib.metadata
 import re
@@ -13,7 +13,8 @@ from mempalace.cli.app import AsJson, Palace, app, connected, own_folder, run
 from mempalace.cli.output import say
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.limits import PAGE_SIZE
-from mempalace.server.link import held_alone
+from mempalace.server.link import held_alone, stop_keeper
+from mempalace.server.ownership import palace_path
 
 _PARTS = ["install", "keeper", "model", "files", "drawers", "vectors", "facts"]
 
@@ -128,8 +129,8 @@ def tidy(
     def show(_: Any) -> None:
         say(", ".join(f"{count} {name.replace('_', ' ')}" for name, count in result["health"].items()), "bold")
         for each in result["proposals"]:
-            fate = "applied" if each["applied"] else f"failed: {each['error']}" if "error" in each else ""
-            say(f"{each['id']}  {each['kind']:9}  {each['says']}" + f"  [{fate}]" * bool(fate))
+            fate = "  [applied]" if each["applied"] else f"  [failed: {each['error']}]" if "error" in each else ""
+            say(f"{each['id']}  {each['kind']:9}  {each['says']}{fate}")
         if not apply:
             say("Nothing was changed. Apply with --apply ID." if result["proposals"] else "Nothing to tidy.")
 
@@ -147,3 +148,10 @@ def _missing_packages() -> Iterator[str]:
             importlib.metadata.version(name)
         except importlib.metadata.PackageNotFoundError:
             yield f"The package {name} is missing. Install mempalace again."
+
+
+@app.command()
+def stop(palace: Palace = None, as_json: AsJson = False) -> None:
+    """Stop the palace's keeper, once it has finished its calls. The next call starts another."""
+    stopped = stop_keeper(palace_path(palace))
+    output.present({"stopped": stopped}, lambda _: output.say("Stopped." if stopped else "No keeper was running."))

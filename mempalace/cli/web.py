@@ -103,6 +103,7 @@ def serve(
         if not tls and host not in LOOPBACK_NAMES:
             logging.warning("Without --tls-cert, tokens and text cross the network in clear.")
         names = [*LOOPBACK_NAMES, host, socket.gethostname(), *(allow_host or ())]
-        url = f"http{'s' * bool(tls)}://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        scheme, address = "https" if tls else "http", f"[{host}]" if ":" in host else host
+        url = f"{scheme}://{address}:{listener.getsockname()[1]}"
         present({"url": url}, lambda _: print(url, flush=True))
         listening.serve(team.TeamServer(palace, rate).app(names), listener, **tls)

@@ -27,6 +27,10 @@ class Account(NamedTuple):
     fact: int | None = None
     """The id that it had by itself."""
 
+    @property
+    def entities(self) -> tuple[int, int]:
+        return self.subject, self.object
+
 
 def merged(preferred_first: Sequence[Evidence]) -> Evidence:
     if len(preferred_first) == 1:
@@ -54,7 +58,7 @@ def overlapping(accounts: Iterable[Account]) -> list[list[Account]]:
 
 def fitted(accounts: Sequence[Account], window: Window) -> list[Account]:
     """The accounts of a fact whose window is now this one."""
-    if len({account[:2] for account in accounts}) == 1:
+    if len({account.entities for account in accounts}) == 1:
         return [accounts[0]._replace(window=window)]
     inside = [account for account in accounts if account.window.overlaps(window)]
     if not inside:

@@ -224,9 +224,9 @@ def _cuts_a_word(before: str, part: str, after: str) -> bool:
     """Only a long excerpt may stop in the middle of a word, and only of one made of plain letters."""
     if re.search(r"(?:\w[-./:]?|-)\Z", before[-2:]) and part[0].isalnum():
         return True
-    if not re.match(r"\w[-./:]?\w|\w[-./:]\w", part[-1] + after[:2]) and not re.match(
-        r"\w[-./:]\w", part[-2:] + after[:1]
-    ):
+    runs_on = re.match(r"\w[-./:]?\w", part[-1] + after[:2])
+    stops_at_a_joint = re.match(r"\w[-./:]\w", part[-2:] + after[:1])
+    if not (runs_on or stops_at_a_joint):
         return False
     words = part.split()
     whole_word = (words[-1] + after).split()[0].rstrip(".,;:!?)")

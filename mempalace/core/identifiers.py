@@ -23,6 +23,11 @@ class Identifier(NamedTuple):
         return f"{self.kind}:{self.value}"
 
     @property
+    def is_block(self) -> bool:
+        """Part of a long range of VLANs. It is indexed so that its members find it, and nobody asks for it."""
+        return self.kind == "vlans"
+
+    @property
     def inside_prefix(self) -> str | None:
         """What the keys of everything within this identifier start with."""
         if self.kind in ADDRESS_BITS:
@@ -258,6 +263,11 @@ def find_identifiers(text: str) -> Iterator[Identifier]:
         for kind, value in _READERS[str(match.lastgroup)](match):
             if kind != "name" or "." in value or _DIGIT.search(value):
                 yield Identifier(kind, value, match.start(), match.end())
+
+
+def lists_its_members(key: str) -> bool:
+    """A range of VLANs mentions each of them. A prefix does not mention each of its addresses."""
+    return key.startswith("vlans:")
 
 
 def with_canonical_identifiers(name: str) -> str:

@@ -1,7 +1,7 @@
 """Cuts a drawer into passages that the model can read whole, at the most natural joints on offer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 Span = tuple[int, int]
 
@@ -28,20 +28,6 @@ def split_passages(text: str) -> list[Span]:
     return [*spans, (start, len(text))]
 
 
-def widened(spans: Sequence[Span], middle: int, most_chars: int) -> Span:
-    """One passage with as many of its neighbours as fit."""
-    start, end = spans[middle]
-    for distance in range(1, len(spans)):
-        before = end - start
-        if middle + distance < len(spans) and spans[middle + distance][1] - start <= most_chars:
-            end = spans[middle + distance][1]
-        if middle >= distance and end - spans[middle - distance][0] <= most_chars:
-            start = spans[middle - distance][0]
-        if end - start == before:
-            break
-    return start, end
-
-
 def _pieces(text: str) -> Iterator[Span]:
     """Lines and sentences, none longer than a passage."""
     start = 0
@@ -64,12 +50,3 @@ def _is_prose(piece: str, was_prose: bool) -> bool:
     if ends_sentence and plain >= 5 and plain >= 0.6 * len(words):
         return True
     return was_prose and (ends_sentence or plain > 0.6 * len(words))
-
-
-def stanza(text: str, at: int, most_chars: int) -> Span | None:
-    """The line at this place, under its heading and with what is indented below. None if it is no short block."""
-    start = text.rfind("\n", 0, at) + 1
-    while start and text[start] in " \t" and at - start <= most_chars:
-        start = text.rfind("\n", 0, start - 1) + 1
-    block = re.compile(r".*(?:\n[ \t]+\S.*)+").match(text, start, start + 10 * most_chars)
-    return (start, min(block.end(), start + most_chars)) if block and at < start + most_chars - 100 else None

@@ -110,7 +110,7 @@ def _clause(text: str, aliased: Collection[str]) -> Clause:
         text = text.replace(host, " ~ ")
     identifiers, rest, done = [], [], 0
     for found in find_identifiers(text):
-        if found.kind != "vlans":
+        if not found.is_block:
             identifiers.append((text[found.start : found.end], found))
         rest.append(text[done : found.start])
         done = found.end

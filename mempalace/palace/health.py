@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mempalace.core.errors import PalaceError
-from mempalace.palace import filing
+from mempalace.palace.drawers import filing
 from mempalace.palace.palace import Call
 from mempalace.store import checks, drawers
 from mempalace.store.checks import Check

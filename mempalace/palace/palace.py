@@ -12,7 +12,7 @@ from mempalace.core.errors import PalaceError
 from mempalace.core.moments import Clock
 from mempalace.core.names import name_key
 from mempalace.core.rights import OWNER, Rights
-from mempalace.palace.meaning import MeaningIndex
+from mempalace.palace.search.meaning import MeaningIndex
 from mempalace.store import embeddings, journal
 from mempalace.store.chroma_folder import ChromaFolder
 from mempalace.store.chroma_server import ChromaServer

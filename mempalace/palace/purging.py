@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mempalace.palace.adoption import adopted_files
-from mempalace.palace.links import detach
+from mempalace.palace.drawers.links import detach
 from mempalace.palace.palace import Palace
+from mempalace.palace.transfer.adoption import adopted_files
 from mempalace.sources.peer import find_peer_files
-from mempalace.store import checks, decisions, dump, embeddings, files, links, provenance
+from mempalace.store import checks, decisions, dump, files, index_queue, journal, links, versions
 
 
 class Purged(NamedTuple):
@@ -24,15 +24,15 @@ def purge(folder: Path, actor: str) -> Purged:
         with palace.facts.write() as tx:
             dump.clear(tx, "staged")
         with palace.drawers.write() as tx:
-            versions = provenance.drop_versions(tx)
+            dropped = versions.drop(tx)
             for gone in links.loose_ends(tx):
                 detach(tx, gone)
             decisions.forget_words(tx)
-            provenance.forget_names_of_the_deleted(tx)
+            journal.forget_names_of_the_deleted(tx)
             checks.rebuild_keyword_index(tx)  # it keeps the words of deleted rows until it is rewritten
-            embeddings.start_index_again(tx)
-            call.record(tx, "purge", earlier_versions=versions)
+            index_queue.start_again(tx)
+            call.record(tx, "purge", earlier_versions=dropped)
         theirs = {*adopted_files(palace), *find_peer_files(folder).holding_text}
     finally:
         palace.close()
-    return Purged(versions, files.scrub(folder), sorted(path for path in theirs if path.exists()))
+    return Purged(dropped, files.scrub(folder), sorted(path for path in theirs if path.exists()))

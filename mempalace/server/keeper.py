@@ -27,8 +27,8 @@ from pydantic import ValidationError
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import MESSAGE_BYTES
 from mempalace.core.rights import OWNER, Rights
-from mempalace.palace.adoption import Adoption
 from mempalace.palace.palace import Palace
+from mempalace.palace.transfer.adoption import Adoption
 from mempalace.server import wire
 from mempalace.server.ownership import Lock
 from mempalace.server.protocol import UNREPEATABLE, mcp_server

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import near_names
 from mempalace.core.rights import OWNER, Rights
-from mempalace.palace.adoption import Adoption
 from mempalace.palace.palace import Palace
+from mempalace.palace.transfer.adoption import Adoption
 from mempalace.tools import TOOLS, Listing, Tool
 from mempalace.tools.profiles import Profile
 from mempalace.tools.table import PREFIX
@@ -47,9 +47,9 @@ def run_tool(palace: Palace, adoption: Adoption, caller: Caller, name: str, argu
         return Outcome(
             [PalaceError("internal_error", f"{name} failed with {type(error).__name__}.", hint).as_result()], True
         )
-    remark = (
-        {"adopting": "The palace is still being filled." if caller.rights.wings else unfinished} if unfinished else {}
-    )
+    remark = {}
+    if unfinished:  # its counts and paths are of every wing
+        remark["adopting"] = "The palace is still being filled." if caller.rights.wings else unfinished
     if not isinstance(result, Listing):
         return Outcome([{**result, **remark}], False)
     return Outcome([result, note] if (note := {**(result.note or {}), **remark}) else [result], False)

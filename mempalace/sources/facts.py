@@ -13,8 +13,13 @@ from rapidfuzz.distance import OSA
 from mempalace.core.errors import quote
 from mempalace.core.names import name_key
 from mempalace.sources.date_columns import iso_dates
-from mempalace.sources.records import Record, bad, read_records
-from mempalace.sources.text import read_text
+from mempalace.sources.json_records import json_records
+from mempalace.sources.records import Record, bad
+from mempalace.sources.table_records import table_records
+from mempalace.sources.text import read_text, without_colours
+from mempalace.sources.yaml_records import (
+    yaml_records,
+)
 
 MOST_BYTES = 256 << 20
 
@@ -69,7 +74,7 @@ def source_name(path: Path) -> str:
 def read_facts(path: Path, layout: Layout) -> FactFile:
     rows: list[FactRow] = []
     ignored: dict[str, None] = {}
-    for record in read_records(read_text(path, MOST_BYTES), path.suffix.lower(), layout.has_header):
+    for record in _read_records(read_text(path, MOST_BYTES), path.suffix.lower(), layout.has_header):
         roles = _roles(tuple(record.fields), layout.subject_column)
         if "subject" not in roles.values():
             problem = f"no column names the subject; there are {', '.join(map(quote, list(record.fields)[:8]))}"
@@ -129,7 +134,7 @@ def _facts(record: Record, roles: dict[str, str]) -> Iterator[FactRow]:
         raise bad(record.line, f"{several[0]} has several values")
     one = {role: str(value) for role, value in given.items() if value}
     if "predicate" in given:
-        if missing := [role for role in ("subject", "predicate") if role not in one] + ["object"] * (not objects):
+        if missing := [role for role in _TRIPLE if not (objects if role == "object" else role in one)]:
             raise bad(record.line, f"{missing[0]} is empty")
         pairs = [(one.pop("predicate"), objects)]
     elif "subject" not in one:
@@ -147,3 +152,20 @@ def _facts(record: Record, roles: dict[str, str]) -> Iterator[FactRow]:
                 raise bad(record.line, f"{predicate} is the spreadsheet error {value}")
             if "predicate" in given or value.lower() not in _BLANKS:
                 yield FactRow(record.line, predicate=predicate, object=value, **one)
+
+
+_YAML_START = re.compile(r"(?:---|%YAML|- |-$|[^\n,;\t|]+:(?:[ \t]*(?:#.*)?$|[ \t]+[\[{&]))", re.MULTILINE)
+
+
+def _read_records(text: str, suffix: str, has_header: bool = True) -> Iterator[Record]:
+    """The format is told by the content, and by the name only where that leaves a doubt."""
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", without_colours(text))
+    first = re.search(r"^[ \t]*(?!//)([^\s#].*)", text, re.MULTILINE)
+    if first is None:
+        return iter(())
+    is_yaml = suffix in (".yaml", ".yml")
+    if first[1][0] in "{[" and not is_yaml:
+        return json_records(text)
+    if is_yaml or (suffix not in (".csv", ".tsv") and _YAML_START.match(first[1])):
+        return yaml_records(text)
+    return table_records(text, has_header)

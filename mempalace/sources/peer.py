@@ -31,7 +31,7 @@ class PeerFiles(NamedTuple):
 
     @property
     def taken(self) -> list[Path]:
-        return [path for path in self[:3] if path]
+        return [path for path in (self.drawers, self.facts, self.tunnels) if path]
 
     @property
     def signature(self) -> str:
@@ -53,16 +53,15 @@ def find_peer_files(place: Path, with_shared_facts: bool = False) -> PeerFiles:
     new_home = (Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "mempalace").resolve()
     defaults = [old_home / "palace", new_home / "palace"]
     is_default = place.resolve() in [default.resolve() for default in defaults]
-    drawers = _first([folder / DRAWERS for folder in [place, *defaults * is_default]])
+    drawers = _first([folder / DRAWERS for folder in ([place, *defaults] if is_default else [place])])
     parent = (drawers.parent if drawers else place).resolve().parent
     beside = [parent / FACTS] if drawers and parent != old_home else []
-    facts, shared = (
-        _first([place / FACTS, *([drawers.with_name(FACTS)] if drawers else []), *beside]),
-        _first([old_home / FACTS]),
-    )
+    facts = _first([place / FACTS, *([drawers.with_name(FACTS)] if drawers else []), *beside])
+    shared = _first([old_home / FACTS])
     if is_default or with_shared_facts:
         facts, shared = (shared, None) if shared and (with_shared_facts or not facts) else (facts, shared)
-    tunnels = _first([parent / "tunnels.json", *[old_home / "tunnels.json"] * is_default]) if drawers else None
+    homes = [parent, old_home] if is_default else [parent]
+    tunnels = _first([home / "tunnels.json" for home in homes]) if drawers else None
     return PeerFiles(drawers, facts, tunnels, shared if drawers or facts else None)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mempalace.core.ranking import Candidate
 from mempalace.store import embeddings
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import Transaction, placeholders
 from mempalace.store.encoders import Vectors
 from mempalace.store.scope import Scope
 
@@ -15,7 +15,7 @@ def load(tx: Transaction, seqs: Sequence[int], scope: Scope, vector: Vectors | N
     rows = tx.execute(
         f"""SELECT seq, text_hash, wing, source_file, position, happened, terms
             FROM drawers d NOT INDEXED CROSS JOIN keywords USING (seq)
-            WHERE seq IN ({marks(seqs)}) AND {condition}""",
+            WHERE seq IN ({placeholders(seqs)}) AND {condition}""",
         [*seqs, *values],
     )
     found = {
@@ -35,7 +35,7 @@ def neighbours(tx: Transaction, seqs: Iterable[int], reach: int) -> list[int]:
     rows = tx.execute(
         f"""SELECT near.seq FROM drawers d CROSS JOIN drawers near INDEXED BY drawers_by_source
             ON near.source_file = d.source_file AND near.wing = d.wing
-            AND near.position BETWEEN d.position - ? AND d.position + ? WHERE d.seq IN ({marks(seqs)})""",
+            AND near.position BETWEEN d.position - ? AND d.position + ? WHERE d.seq IN ({placeholders(seqs)})""",
         [reach, reach, *seqs],
     )
     return [seq for (seq,) in rows]

@@ -38,6 +38,9 @@ class ChromaFolder(VectorIndex):
         except (OSError, ValueError, KeyError):
             return False
 
+    def ping(self) -> None:
+        """A folder is always at hand."""
+
     def seal(self, stamp: str) -> None:
         with self._chroma():
             sizes = {

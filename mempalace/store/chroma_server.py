@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from mempalace.store.embeddings import means_empty
+from mempalace.store.index_queue import means_empty
 from mempalace.store.vectors import WHOLE_PALACE, IndexFailure, VectorIndex
 
 if TYPE_CHECKING:
@@ -34,10 +34,10 @@ class ChromaServer(VectorIndex):
         return self._is_open
 
     def is_sealed_with(self, stamp: str) -> bool:
-        with self._chroma():
-            if (held := self._fetched(WHOLE_PALACE)) is None or held.id != self._collections.get(WHOLE_PALACE, held).id:
-                self._collections = {}  # another process has started it again
-        return held is not None and not means_empty(stamp)
+        return self._is_there() and not means_empty(stamp)
+
+    def ping(self) -> None:
+        self._is_there()
 
     def seal(self, stamp: str) -> None:
         """Nothing to do: a write that is cut short is simply made again."""
@@ -61,6 +61,12 @@ class ChromaServer(VectorIndex):
 
     def _before_writing(self) -> None:
         """Nothing to do."""
+
+    def _is_there(self) -> bool:
+        with self._chroma():
+            if (held := self._fetched(WHOLE_PALACE)) is None or held.id != self._collections.get(WHOLE_PALACE, held).id:
+                self._collections = {}  # another process has started it again
+        return held is not None
 
     def _fetched(self, name: str) -> "Collection | None":
         from chromadb.errors import NotFoundError

@@ -81,8 +81,8 @@ def next_id(table: str) -> str:
     return f"(SELECT coalesce(max(id), 0) + 1 FROM {table})"
 
 
-def marks(values: Sequence[object]) -> str:
-    """The placeholders of an IN list."""
+def placeholders(values: Sequence[object]) -> str:
+    """For an IN list, or a row."""
     return ",".join("?" * len(values))
 
 

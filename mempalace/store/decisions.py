@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from mempalace.core.moments import DAY
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import Transaction, placeholders
 from mempalace.store.fence import signature
 
 KEPT_UNLABELLED, KEPT_FOR, KEPT_LABELLED = 1_000, 30 * DAY, 5_000
@@ -33,7 +33,7 @@ def insert(tx: Transaction, decision: Decision) -> None:
     features = None if decision.features is None else json.dumps(decision.features)
     account = json.dumps(decision.account, ensure_ascii=False)
     row = (*decision[:5], int(decision.spoke), None, features, account, signature(tx))
-    tx.execute(f"INSERT INTO decisions VALUES ({marks(row)})", row)
+    tx.execute(f"INSERT INTO decisions VALUES ({placeholders(row)})", row)
     tx.execute("DELETE FROM decisions WHERE (helpful IS NULL) = TRUE AND at < ?", (decision.at - KEPT_FOR,))
     _keep_latest(tx, KEPT_UNLABELLED, unlabelled=True)
 

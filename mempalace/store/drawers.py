@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mempalace.core.credentials import Masked
 from mempalace.core.standing import about_key, tag_key
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import Transaction, placeholders
 from mempalace.store.scope import Scope
 
 
@@ -64,7 +64,9 @@ class Shelf(NamedTuple):
     newest: int
 
 
-_COLUMNS = ", ".join(Drawer._fields[1:-4]).replace("wing_id", "wing").replace("room_id", "room")
+_JOINED = Drawer._fields.index("wing")
+"""From here on the fields come from other tables. Those before, but for `seq`, are written to `drawers`."""
+_COLUMNS = ", ".join(Drawer._fields[1:_JOINED]).replace("wing_id", "wing").replace("room_id", "room")
 _SELECT = f"""
     SELECT d.seq, d.{_COLUMNS.replace(", ", ", d.")}, wings.name, rooms.name, content, secrets FROM drawers d
     CROSS JOIN wings ON wings.id = d.wing CROSS JOIN rooms ON rooms.id = d.room
@@ -74,8 +76,8 @@ _SELECT = f"""
 
 def insert(tx: Transaction, drawer: Drawer) -> Drawer:
     """Returns the drawer with the `seq` that it was given."""
-    values = (*drawer[1:-4], _next_position(tx, drawer))
-    insert = f"INSERT INTO drawers ({_COLUMNS}, position) VALUES ({marks(values)}) RETURNING seq"
+    values = (*drawer[1:_JOINED], _next_position(tx, drawer))
+    insert = f"INSERT INTO drawers ({_COLUMNS}, position) VALUES ({placeholders(values)}) RETURNING seq"
     (seq,) = tx.execute(insert, values).fetchone()
     tx.execute("INSERT INTO contents VALUES (?, ?, ?)", (seq, drawer.content, drawer.secrets))
     _shelve(tx, drawer)
@@ -94,7 +96,9 @@ def update(tx: Transaction, old: Drawer, new: Drawer) -> None:
     """Everything but its text."""
     if (old.source_file, old.wing_id) != (new.source_file, new.wing_id):
         place_in_source(tx, old.id, _next_position(tx, new), new.lines)
-    tx.execute(f"UPDATE drawers SET ({_COLUMNS}) = ({marks(new[1:-4])}) WHERE seq = ?", (*new[1:-4], old.seq))
+    tx.execute(
+        f"UPDATE drawers SET ({_COLUMNS}) = ({placeholders(new[1:_JOINED])}) WHERE seq = ?", (*new[1:_JOINED], old.seq)
+    )
     tx.execute("DELETE FROM labels WHERE seq = ?", (old.seq,))
     _label(tx, new)
     _shelve(tx, new)
@@ -130,11 +134,11 @@ def ids_in(tx: Transaction, scope: Scope) -> list[str]:
 
 
 def ids_of(tx: Transaction, seqs: Sequence[int]) -> list[str]:
-    return [found for (found,) in tx.execute(f"SELECT id FROM drawers WHERE seq IN ({marks(seqs)})", seqs)]
+    return [found for (found,) in tx.execute(f"SELECT id FROM drawers WHERE seq IN ({placeholders(seqs)})", seqs)]
 
 
 def latest_of(tx: Transaction, ids: Sequence[str]) -> list[str]:
-    select = f"SELECT id FROM drawers WHERE id IN ({marks(ids)}) ORDER BY happened DESC, seq DESC"
+    select = f"SELECT id FROM drawers WHERE id IN ({placeholders(ids)}) ORDER BY happened DESC, seq DESC"
     return [found for (found,) in tx.execute(select, ids)]
 
 
@@ -155,11 +159,11 @@ def by_id(tx: Transaction, drawer_id: str) -> Drawer | None:
 
 
 def by_ids(tx: Transaction, ids: Sequence[str]) -> dict[str, Drawer]:
-    return {drawer.id: drawer for drawer in _select(tx, f"d.id IN ({marks(ids)})", ids)} if ids else {}
+    return {drawer.id: drawer for drawer in _select(tx, f"d.id IN ({placeholders(ids)})", ids)} if ids else {}
 
 
 def by_seq(tx: Transaction, seqs: Sequence[int]) -> dict[int, Drawer]:
-    return {drawer.seq: drawer for drawer in _select(tx, f"d.seq IN ({marks(seqs)})", seqs)}
+    return {drawer.seq: drawer for drawer in _select(tx, f"d.seq IN ({placeholders(seqs)})", seqs)}
 
 
 def with_text(tx: Transaction, text_hash: str, most: int) -> list[Drawer]:
@@ -226,7 +230,7 @@ def per_wing(tx: Transaction) -> list[tuple[int, int]]:
 
 def within(tx: Transaction, seqs: Sequence[int], scope: Scope) -> list[int]:
     condition, values = scope.condition()
-    select = f"SELECT seq FROM drawers d NOT INDEXED WHERE seq IN ({marks(seqs)}) AND {condition}"
+    select = f"SELECT seq FROM drawers d NOT INDEXED WHERE seq IN ({placeholders(seqs)}) AND {condition}"
     return [seq for (seq,) in tx.execute(select, [*seqs, *values])]
 
 

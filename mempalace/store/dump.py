@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import Transaction, placeholders
 from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
 
 FACT_TABLES = {
@@ -41,7 +41,9 @@ def declared_columns(table: str) -> list[tuple[str, str, bool]]:
 def insert(tx: Transaction, table: str, names: list[str], record: Mapping[str, Any]) -> None:
     """`names` are the table's own columns: nothing of the record gets into the SQL."""
     resolution = "(key) DO UPDATE SET value = excluded.value" if table == "meta" else "DO NOTHING"
-    tx.execute(f"INSERT INTO {table} VALUES ({marks(names)}) ON CONFLICT {resolution}", [*map(record.get, names)])
+    tx.execute(
+        f"INSERT INTO {table} VALUES ({placeholders(names)}) ON CONFLICT {resolution}", [*map(record.get, names)]
+    )
 
 
 def is_empty(tx: Transaction, table: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mempalace.store.database import Transaction
-from mempalace.store.facts import Selection
+from mempalace.store.selection import Selection
 
 
 class Tally(NamedTuple):

@@ -7,13 +7,23 @@ from typing import Any, NamedTuple
 from mempalace.core.accounts import Account, Evidence
 from mempalace.core.moments import Clock, Moment
 from mempalace.core.windows import FAR_FUTURE, FAR_PAST, Window
-from mempalace.store.database import NO_LIMIT, Transaction, marks
+from mempalace.store.database import NO_LIMIT, Transaction, placeholders
+from mempalace.store.selection import Selection
 
 
 class Triple(NamedTuple):
     subject: int
     predicate: int
     object: int
+
+    @property
+    def entities(self) -> tuple[int, int]:
+        return self.subject, self.object
+
+    @property
+    def slot(self) -> tuple[int, int]:
+        """What the values of one predicate of one subject have in common."""
+        return self.subject, self.predicate
 
     @property
     def mirrored(self) -> "Triple":
@@ -77,7 +87,7 @@ class Statement(NamedTuple):
         )
 
     def accounts(self, clock: Clock) -> list[Account]:
-        rows: Any = json.loads(self.packed_accounts) if self.packed_accounts else [self.triple[::2]]
+        rows: Any = json.loads(self.packed_accounts) if self.packed_accounts else [self.triple.entities]
         if len(rows) == 1:
             return [Account(rows[0][0], rows[0][1], self.window, self.evidence, self.fact)]
         return [
@@ -89,73 +99,10 @@ class Statement(NamedTuple):
 def packed(accounts: Sequence[Account], triple: Triple) -> str | None:
     """None for the usual fact, which was told under the names that it has."""
     if len(accounts) == 1:
-        return None if accounts[0][:2] == triple[::2] else json.dumps([accounts[0][:2]])
+        return None if accounts[0].entities == triple.entities else json.dumps([accounts[0].entities])
     return json.dumps(
-        [[*each[:2], *each.window.dates, each.window.firm, each.evidence, each.fact] for each in accounts]
+        [[*each.entities, *each.window.dates, each.window.firm, each.evidence, each.fact] for each in accounts]
     )
-
-
-class Selection(NamedTuple):
-    """Which statements a read wants. None leaves a part open."""
-
-    subject: int | None = None
-    predicate: int | None = None
-    object: int | None = None
-    entity: int | None = None
-    """As subject or as object."""
-    either_way: Sequence[int] = ()
-    """Predicates for which subject and object may change places."""
-    predicates: Sequence[int] | None = None
-    objects: Sequence[int] | None = None
-    known_at: int | None = None
-    holding_at: int | None = None
-    beginning_within: tuple[int, int] | None = None
-    ending_within: tuple[int, int] | None = None
-    touching: tuple[int, int] | None = None
-    ever: bool = False
-    """Also what is no longer believed."""
-
-    @property
-    def is_anchored(self) -> bool:
-        return any(entity is not None for entity in (self.subject, self.object, self.entity))
-
-    def condition(self) -> tuple[str, list[Any]]:
-        # A plus keeps SQLite off a column's index: an entity's own is always the shorter way.
-        plus = "+" if self.is_anchored else ""
-        tests: dict[str, tuple[Any, ...] | None] = {
-            "(s.subject = ? OR s.object = ?)": (self.entity, self.entity),
-            f"{'+' if self.entity else ''}s.predicate = ?": (self.predicate,),
-            f"{plus}s.predicate IN ({marks(self.predicates or ())})": None
-            if self.predicates is None
-            else (*self.predicates,),
-            "recorded <= ? AND (replaced IS NULL OR replaced > ?)": (self.known_at, self.known_at),
-            "+begins <= ? AND +ends > ?": (self.holding_at, self.holding_at),
-            "+ends >= ? AND +begins <= ?": self.touching,
-            f"{plus}begins BETWEEN ? AND ?": self.beginning_within,
-            f"valid_to IS NOT NULL AND {plus}ends BETWEEN ? AND ?": self.ending_within,
-            **self._sides(),
-        }
-        given = {test: values for test, values in tests.items() if values is not None and None not in values}
-        if self.known_at is None and not self.ever:
-            given["replaced IS NULL"] = ()
-        return " AND ".join(given) or "TRUE", [value for values in given.values() for value in values]
-
-    def _sides(self) -> dict[str, tuple[Any, ...]]:
-        among = None if self.objects is None else json.dumps(self.objects)
-        wanted = {
-            "s.{0} = ?": self.subject,
-            "s.{1} = ?": self.object,
-            "+s.{1} IN (SELECT value FROM json_each(?))": among,
-        }
-        given = {test: value for test, value in wanted.items() if value is not None}
-        if not given:
-            return {}
-        test, values = " AND ".join(given), tuple(given.values())
-        straight, mirrored = test.format("subject", "object"), test.format("object", "subject")
-        if not self.either_way or self.predicate not in (None, *self.either_way):
-            return {straight: values}
-        either = f"(({straight}) OR ({mirrored} AND s.predicate IN ({marks(self.either_way)})))"
-        return {either: (*values, *values, *self.either_way)}
 
 
 _NAMED = """SELECT s.*, subjects.name, predicates.name, objects.name FROM {} s
@@ -171,7 +118,7 @@ def select(
     """Oldest first, or else by subject."""
     condition, values = selection.condition()
     order = "s.subject, s.predicate, s.object, s.id" if by_subject else "begins, s.id"
-    order = "+" * selection.is_anchored + order
+    order = f"+{order}" if selection.is_anchored else order  # a plus keeps SQLite on the entity's own index
     page = f"(SELECT * FROM statements s WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?)"
     return [Statement(*row) for row in tx.execute(f"{_NAMED.format(page)} ORDER BY {order}", [*values, limit, offset])]
 
@@ -218,14 +165,14 @@ def lapsed(tx: Transaction, subjects: Sequence[int], drawer_id: str, now: int, m
     corrected = """SELECT 1 FROM statements later WHERE later.fact = s.fact AND later.fact != later.id
                    AND later.recorded = s.replaced AND later.action = 'kg_correct' AND later.object != s.object"""
     over = f"CASE WHEN replaced IS NULL THEN ends <= ? ELSE retraction IS NOT NULL OR EXISTS ({corrected}) END"
-    whose = f"(s.subject IN ({marks(subjects)}) OR source_drawer_id = ?)"
+    whose = f"(s.subject IN ({placeholders(subjects)}) OR source_drawer_id = ?)"
     select = f"{_NAMED.format('statements')} WHERE {whose} AND {over} ORDER BY +ends DESC, +s.id DESC LIMIT ?"
     return list(map(Statement._make, tx.execute(select, [*subjects, drawer_id, now, most])))
 
 
 def ever_stated(tx: Transaction, entities: Sequence[int], most: int) -> list[tuple[int, int, int | None]]:
     """The latest statements on these, believed or not: each one's fact, and when it was recorded and replaced."""
-    either = f"subject IN ({marks(entities)}) OR object IN ({marks(entities)})"
+    either = f"subject IN ({placeholders(entities)}) OR object IN ({placeholders(entities)})"
     select = f"SELECT fact, recorded, replaced FROM statements WHERE {either} ORDER BY +id DESC LIMIT ?"
     return tx.execute(select, [*entities, *entities, most]).fetchall()
 
@@ -240,7 +187,7 @@ def with_overlapping_values(tx: Transaction, predicate: int) -> list[int]:
 
 
 def from_drawers(tx: Transaction, ids: Sequence[str], most: int) -> list[Statement]:
-    select = f"{_NAMED.format('statements')} WHERE source_drawer_id IN ({marks(ids)}) AND replaced IS NULL"
+    select = f"{_NAMED.format('statements')} WHERE source_drawer_id IN ({placeholders(ids)}) AND replaced IS NULL"
     return list(map(Statement._make, tx.execute(f"{select} ORDER BY +s.id LIMIT ?", [*ids, most])))
 
 
@@ -261,11 +208,13 @@ def last_id(tx: Transaction) -> int:
     return int(tx.execute("SELECT coalesce(max(id), 0) FROM statements").fetchone()[0])
 
 
-_INSERT = f"INSERT INTO statements VALUES ({marks(Statement._fields[:-3])})"
+_JOINED = Statement._fields.index("subject")
+"""From here on the fields come from other tables."""
+_INSERT = f"INSERT INTO statements VALUES ({placeholders(Statement._fields[:_JOINED])})"
 
 
 def insert(tx: Transaction, statement: Statement) -> None:
-    tx.execute(_INSERT, statement[:-3])
+    tx.execute(_INSERT, statement[:_JOINED])
 
 
 def replace(tx: Transaction, statement: Statement, at: int, retraction: str | None, joined: int | None) -> None:

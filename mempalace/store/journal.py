@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mempalace.core.names import name_key
-from mempalace.store.database import NO_LIMIT, Transaction, marks, next_id
+from mempalace.store.database import NO_LIMIT, Transaction, next_id, placeholders
 from mempalace.store.fence import signature
 
 
@@ -42,10 +42,10 @@ class Wanted(NamedTuple):
         if self.in_an_episode:
             tests.append(("episode >= ''", []))  # unlike IS NOT NULL, this takes the short index
         if self.actions is not None:
-            tests.append((f"action IN ({marks(self.actions)})", self.actions))
+            tests.append((f"action IN ({placeholders(self.actions)})", self.actions))
         if self.subjects is not None:
-            named = " OR ".join(f"{column} IN ({marks(self.subjects)})" for column in ("subject", "target"))
-            either = f"({named} OR (at IN ({marks(self.instants)}) AND subject IS NULL))"
+            named = " OR ".join(f"{column} IN ({placeholders(self.subjects)})" for column in ("subject", "target"))
+            either = f"({named} OR (at IN ({placeholders(self.instants)}) AND subject IS NULL))"
             tests.append((either, [*self.subjects, *self.subjects, *self.instants]))
         given = [(test, values) for test, values in tests if None not in values]
         return " AND ".join(test for test, _ in given) or "TRUE", [value for _, values in given for value in values]
@@ -73,7 +73,7 @@ def record(tx: Transaction, change: Change) -> None:
     wing = detail.get("wing") if action != "rename" else None
     told = json.dumps(detail, ensure_ascii=False), *keys, episode, reason, wing and name_key(str(wing)), signature(tx)
     row = next_instant(tx, at), actor, action, *told
-    tx.execute(f"INSERT INTO journal VALUES ({next_id('journal')}, {marks(row)})", row)
+    tx.execute(f"INSERT INTO journal VALUES ({next_id('journal')}, {placeholders(row)})", row)
 
 
 def move_wing(tx: Transaction, old: str, new: str) -> None:
@@ -92,3 +92,13 @@ def changes(tx: Transaction, wanted: Wanted, most: int = NO_LIMIT) -> list[Chang
 def count(tx: Transaction, wanted: Wanted) -> int:
     condition, values = wanted.condition()
     return int(tx.execute(f"SELECT count(*) FROM journal WHERE {condition}", values).fetchone()[0])
+
+
+def forget_names_of_the_deleted(tx: Transaction) -> None:
+    """A mined heading becomes a room's name, and so part of an id."""
+    is_gone = " OR ".join(
+        f"{end} NOT IN (SELECT id FROM drawers) AND {end} IS NOT NULL" for end in ("subject", "target")
+    )
+    tx.execute(f"UPDATE journal SET detail = '{{}}', subject = NULL, target = NULL, reason = NULL WHERE {is_gone}")
+    in_use = "SELECT room FROM shelves UNION SELECT source_room FROM tunnels UNION SELECT target_room FROM tunnels"
+    tx.execute(f"DELETE FROM rooms WHERE id NOT IN ({in_use})")

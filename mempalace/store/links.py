@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mempalace.store.database import Transaction, marks
+from mempalace.store.database import Transaction, placeholders
 
 
 class Link(NamedTuple):
@@ -11,6 +11,10 @@ class Link(NamedTuple):
     target: str
     relation: str
     created: int
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.source, self.target
 
     def other_end(self, drawer_id: str) -> str:
         return self.target if self.source == drawer_id else self.source
@@ -21,12 +25,12 @@ def insert(tx: Transaction, link: Link) -> bool:
 
 
 def delete(tx: Transaction, link: Link) -> None:
-    tx.execute("DELETE FROM links WHERE (source, target, relation) = (?, ?, ?)", link[:3])
+    tx.execute("DELETE FROM links WHERE (source, target, relation) = (?, ?, ?)", (*link.ends, link.relation))
 
 
 def touching(tx: Transaction, ids: Sequence[str]) -> list[Link]:
     """Oldest first."""
-    either = f"source IN ({marks(ids)}) OR target IN ({marks(ids)})"
+    either = f"source IN ({placeholders(ids)}) OR target IN ({placeholders(ids)})"
     select = f"SELECT * FROM links WHERE {either} ORDER BY created, source, target"
     return list(map(Link._make, tx.execute(select, [*ids, *ids]))) if ids else []
 
@@ -34,7 +38,7 @@ def touching(tx: Transaction, ids: Sequence[str]) -> list[Link]:
 def successions(tx: Transaction, ids: Sequence[str]) -> list[Link]:
     """The links by which these were superseded, and their successors in turn."""
     later = f"""WITH RECURSIVE later (id) AS (
-        SELECT target FROM links WHERE target IN ({marks(ids)}) AND relation = 'supersedes'
+        SELECT target FROM links WHERE target IN ({placeholders(ids)}) AND relation = 'supersedes'
         UNION SELECT source FROM links JOIN later ON target = later.id WHERE relation = 'supersedes'
     ) SELECT id FROM later"""
     select = f"SELECT * FROM links WHERE target IN ({later}) AND relation = 'supersedes' ORDER BY created, source"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mempalace.core.credentials import Masked, reveal
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import entity_key, name_key, near_names, predicate_key
-from mempalace.store.database import Transaction, marks, next_id
+from mempalace.store.database import Transaction, next_id, placeholders
 
 
 class Named(NamedTuple):
@@ -36,7 +36,7 @@ class NameTable:
         return Named(number, tx.execute(f"SELECT name FROM {self.table} WHERE id = ?", (number,)).fetchone()[0])
 
     def with_keys(self, tx: Transaction, keys: Sequence[str]) -> dict[str, Named]:
-        rows = tx.execute(f"SELECT key, id, name FROM {self.table} WHERE key IN ({marks(keys)})", keys)
+        rows = tx.execute(f"SELECT key, id, name FROM {self.table} WHERE key IN ({placeholders(keys)})", keys)
         return {key: Named(number, name) for key, number, name in rows}
 
     def starting(self, tx: Transaction, start_of_key: str, most: int) -> list[Named]:

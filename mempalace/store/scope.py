@@ -1,10 +1,10 @@
 """Which drawers a read may see, as SQL."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from mempalace.core.standing import RULE_KINDS
-from mempalace.store.database import marks
+from mempalace.store.database import placeholders
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,7 @@ class Scope:
 
     wing: int | None = None
     room: int | None = None
+    _: KW_ONLY
     source_file: str | None = None
     since: int | None = None
     until: int | None = None
@@ -50,11 +51,13 @@ class Scope:
             "coalesce(d.source_file, '') != ?": self.but_source,
         }
         given: list[tuple[str, Sequence[object]]] = [(test, [v]) for test, v in tests.items() if v is not None]
-        given += [(f"d.seq IN (SELECT seq FROM labels WHERE key IN ({marks(keys)}))", keys) for keys in self.labels]
+        given += [
+            (f"d.seq IN (SELECT seq FROM labels WHERE key IN ({placeholders(keys)}))", keys) for keys in self.labels
+        ]
         if self.unsuperseded:
             given.append(("NOT EXISTS (SELECT 1 FROM links WHERE target = d.id AND relation = ?)", ["supersedes"]))
         if self.rules_of is not None:
-            own = f"(d.kind NOT IN ({marks(RULE_KINDS)}) OR +d.wing IN ({marks(self.rules_of)}))"
+            own = f"(d.kind NOT IN ({placeholders(RULE_KINDS)}) OR +d.wing IN ({placeholders(self.rules_of)}))"
             given.append((own, [*RULE_KINDS, *self.rules_of]))
         if self.diarist:
             given.append(("(+d.wing = ? OR (d.kind = 'diary' AND lower(d.added_by) = lower(?)))", self.diarist))

@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from mempalace.core.credentials import Policy, mask
 from mempalace.core.errors import PalaceError, quote
+from mempalace.core.names import predicate_key
 from mempalace.core.predicates import Rule, Trait, rules_with
 from mempalace.store.encoders import DEFAULT_MODEL
 
@@ -54,6 +55,9 @@ class Settings(BaseModel):
     @cached_property
     def rules(self) -> dict[str, Rule]:
         return rules_with(self.predicates)
+
+    def rule(self, predicate: str) -> Rule:
+        return self.rules.get(predicate_key(predicate), Rule())
 
     @property
     def zone(self) -> tzinfo:

@@ -15,6 +15,10 @@ class Tunnel(NamedTuple):
     label: str | None
     created: int
 
+    @property
+    def ends(self) -> tuple[tuple[str, str], tuple[str, str]]:
+        return (self.source_wing, self.source_room), (self.target_wing, self.target_room)
+
 
 def listed(tx: Transaction) -> list[Tunnel]:
     rows = tx.execute(
@@ -26,7 +30,7 @@ def listed(tx: Transaction) -> list[Tunnel]:
 
 
 def save(tx: Transaction, tunnel: Tunnel) -> None:
-    ends = [table.ensure(tx, name).id for table, name in zip((WINGS, ROOMS) * 2, tunnel[1:5], strict=True)]
+    ends = [named.id for wing, room in tunnel.ends for named in (WINGS.ensure(tx, wing), ROOMS.ensure(tx, room))]
     upsert = "INSERT INTO tunnels VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET label = excluded.label"
     tx.execute(upsert, (tunnel.id, *ends, tunnel.label, tunnel.created))
 

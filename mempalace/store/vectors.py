@@ -57,6 +57,10 @@ class VectorIndex(ABC):
         """Whether it holds what SQL, by this stamp, believes it to."""
 
     @abstractmethod
+    def ping(self) -> None:
+        """Raises `IndexFailure` if it is out of reach."""
+
+    @abstractmethod
     def seal(self, stamp: str) -> None: ...
 
     @abstractmethod

@@ -20,6 +20,7 @@ from mempalace.tools import (  # noqa: F401
     tokens,
     upkeep,
 )
-from mempalace.tools.table import TOOLS, Listing, Tool
+from mempalace.tools.paging import Listing
+from mempalace.tools.table import TOOLS, Tool
 
 __all__ = ["TOOLS", "Listing", "Tool"]

@@ -4,13 +4,22 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from mempalace.core import limits
 from mempalace.core.credentials import mask
+from mempalace.core.errors import PalaceError, quote
 from mempalace.core.names import DIARY_WING_PREFIX, name_key
 from mempalace.core.standing import Kind, Relation
 
@@ -151,3 +160,26 @@ AnyKind = Annotated[Literal[Kind, "diary", "context"], _hyphenated]
 LinkRelation = Annotated[
     Relation, BeforeValidator(lambda value: name_key(value).replace(" ", "_") if isinstance(value, str) else value)
 ]
+
+
+class Arguments(BaseModel):
+    """The arguments of a tool, or of one item in a batch."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_and_given(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        is_required = _requirements(cls)
+        if not given.keys() <= is_required.keys():
+            unknown, valid = next(name for name in given if name not in is_required), ", ".join(is_required) or "none"
+            message = f"There is no argument {quote(unknown)}; the valid ones are: {valid}."
+            raise PalaceError("unknown_argument", message, "Correct or remove it, and call again.")
+        return {name: v for name, v in given.items() if v is not None and (v != "" or is_required[name])}
+
+
+@cache
+def _requirements(model: type[Arguments]) -> dict[str, bool]:
+    return {name: field.is_required() for name, field in model.model_fields.items()}

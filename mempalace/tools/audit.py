@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from mempalace.core.errors import invalid
 from mempalace.core.limits import PAGE_SIZE
+from mempalace.palace import episodes
 from mempalace.palace import history as journals
-from mempalace.palace.facts.ledger import Claim
+from mempalace.palace.facts.claims import Claim
 from mempalace.palace.palace import Call
 from mempalace.store.journal import Change, Wanted
 from mempalace.tools.arguments import Count, Date, Entity, Id, Limit, Name, Remark, doc, lowered
@@ -65,11 +66,11 @@ def episode(
         raise invalid(f"{action} takes {', '.join(needed) or 'nothing else'}.", "Only close takes an outcome.")
     if action in ("open", "close"):
         found, changed = (
-            journals.open_episode(call, title) if title else journals.close_episode(call, str(episode_id), outcome)
+            episodes.open_episode(call, title) if title else episodes.close_episode(call, str(episode_id), outcome)
         )
         return {**_episode(call, found), "success": True, "changed": changed}
     with call.palace.drawers.read() as tx:
-        some = [journals.episode(tx, episode_id)] if episode_id else journals.episodes(tx)
+        some = [episodes.by_id(tx, episode_id)] if episode_id else episodes.listed(tx)
     if not episode_id:
         result, total = Episodes(episodes=[_episode(call, each) for each in some[:_SHOWN]]), len(some)
     else:
@@ -97,7 +98,7 @@ def history(
 ) -> History:
     """Who changed what, when and why, latest first. Use in an audit."""
     with call.palace.drawers.read() as tx:
-        found = journals.episode(tx, episode_id) if episode_id else None
+        found = episodes.by_id(tx, episode_id) if episode_id else None
     if format == "gait":
         if found is None or any((entity, drawer_id, agent, since, until, offset)):
             raise invalid("format gait takes episode_id, and no other filter.", "It gives one whole episode.")
@@ -113,7 +114,7 @@ def history(
     return remarked(result, total, offset + limit, suggestions)
 
 
-def _episode(call: Call, found: journals.Episode) -> Episodes:
+def _episode(call: Call, found: episodes.Episode) -> Episodes:
     return {
         "episode_id": found.id,
         "title": found.title,
@@ -127,8 +128,8 @@ def _episode(call: Call, found: journals.Episode) -> Episodes:
 def _writes(call: Call, episode_id: str, most: int) -> tuple[list[Change], int]:
     """The last ones, oldest first."""
     changes, total = journals.changes(call, Wanted(episode=episode_id), most + 2)
-    writes = [each for each in changes if each.action not in (journals.OPENING, journals.CLOSING)]
-    return writes[:most][::-1], total - 1 - any(each.action == journals.CLOSING for each in changes)
+    writes = [each for each in changes if each.action not in (episodes.OPENING, episodes.CLOSING)]
+    return writes[:most][::-1], total - 1 - any(each.action == episodes.CLOSING for each in changes)
 
 
 def _entry(call: Call, change: Change) -> Entry:
@@ -144,16 +145,16 @@ def _entry(call: Call, change: Change) -> Entry:
     return entry
 
 
-def _gait(call: Call, found: journals.Episode) -> History:
+def _gait(call: Call, found: episodes.Episode) -> History:
     """Exactly the three arguments, so that it can be passed on as it is."""
     writes, total = _writes(call, found.id, PAGE_SIZE)
     entries = [_entry(call, each) for each in writes]
-    lines = [f"{total - len(writes)} earlier writes are left out."] * (total > len(writes))
+    lines = [f"{total - len(writes)} earlier writes are left out."] if total > len(writes) else []
     for entry in entries:
-        lines.append(
-            f"{entry['action']}: {entry['what']}" + (f" (reason: {entry['reason']})" if "reason" in entry else "")
-        )
-    lines += [f"Outcome: {found.outcome}"] * bool(found.outcome)
+        reason = f" (reason: {entry['reason']})" if "reason" in entry else ""
+        lines.append(f"{entry['action']}: {entry['what']}{reason}")
+    if found.outcome:
+        lines.append(f"Outcome: {found.outcome}")
     record = json.dumps({**_episode(call, found), "writes": entries}, ensure_ascii=False, indent=1)
     return {
         "user_text": found.title,

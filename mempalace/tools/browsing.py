@@ -5,11 +5,11 @@ from typing import Annotated, NotRequired
 
 from mempalace.core.limits import WHOLE_TEXT_CHARS
 from mempalace.core.passages import Span
-from mempalace.palace import inventory
+from mempalace.palace.drawers import inventory
+from mempalace.palace.drawers.scopes import Filters
 from mempalace.palace.facts.mentions import every_name
 from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
 from mempalace.store.drawers import Drawer
 from mempalace.tools.arguments import (
     AnyKind,
@@ -31,9 +31,7 @@ from mempalace.tools.arguments import (
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.standing import Standing, standings
 from mempalace.tools.table import Effect, tool
-from mempalace.tools.texts import Marks, marked, text_of
-
-_PREVIEW_CHARS = 200
+from mempalace.tools.texts import PREVIEW_CHARS, Marks, marked, text_of
 
 
 class Shown(Marks, Standing):
@@ -82,8 +80,20 @@ def list_drawers(
     archived: Annotated[Flag | None, doc("Only expired drawers, or none; default both")] = None,
 ) -> Page:
     """Drawers, latest first, each with the start of its text. Use to browse a room, a source or a week."""
-    narrowing = kind, tags or (), every_name(call, about or ()), min_confidence, min_priority, archived
-    page = inventory.page(call, Filters(wing, room, source_file, since, until, *narrowing), limit, offset)
+    filters = Filters(
+        wing,
+        room,
+        source_file=source_file,
+        since=since,
+        until=until,
+        kind=kind,
+        tags=tags or (),
+        about=every_name(call, about or ()),
+        min_confidence=min_confidence,
+        min_priority=min_priority,
+        archived=archived,
+    )
+    page = inventory.page(call, filters, limit, offset)
     result: Page = {
         "drawers": previews(call, page.drawers),
         "count": len(page.drawers),
@@ -103,14 +113,14 @@ def list_versions(
 ) -> Page:
     """Text that a changed file or an update replaced, latest first. Use to see what a note said before."""
     equal = {name: value for name, value in (("source_file", source_file), ("drawer_id", drawer_id)) if value}
-    found, total = inventory.versions(call, limit, offset, **equal)
+    found, total = inventory.earlier_versions(call, limit, offset, **equal)
     shown = [_shown(call, drawer, None, reveal, replaced) for drawer, replaced in found]
     return remarked(Page(drawers=shown, count=len(shown), total=total), total, offset + limit)
 
 
 def previews(call: Call, drawers: Sequence[Drawer]) -> list[Shown]:
     pairs = zip(drawers, standings(call, drawers), strict=True)
-    return [{**_shown(call, drawer, (0, _PREVIEW_CHARS)), **standing} for drawer, standing in pairs]
+    return [{**_shown(call, drawer, (0, PREVIEW_CHARS)), **standing} for drawer, standing in pairs]
 
 
 def _shown(call: Call, drawer: Drawer, span: Span | None, reveal: bool = False, replaced: int | None = None) -> Shown:

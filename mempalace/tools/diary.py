@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal, NotRequired
 
 import aaak
-from mempalace.palace import diary
+from mempalace.palace.drawers import diary
 from mempalace.palace.palace import Call
 from mempalace.store.drawers import Drawer
 from mempalace.store.scope import Scope

@@ -7,10 +7,11 @@ from mempalace.core.errors import PalaceError, located
 from mempalace.core.limits import BATCH_CHARS
 from mempalace.core.names import DEFAULT_KIND
 from mempalace.core.standing import details
-from mempalace.palace import duplicates, filing, inventory, rearranging
+from mempalace.palace.drawers import deleting, duplicates, filing, inventory
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import (
     EXTRA,
+    Arguments,
     Batch,
     Content,
     Date,
@@ -26,13 +27,11 @@ from mempalace.tools.arguments import (
     doc,
 )
 from mempalace.tools.standing import Standing, standings
-from mempalace.tools.table import Arguments, Effect, tool
-from mempalace.tools.texts import NOT_COMPARED, Marks, Warned, marked, text_of, warned
-
-_PREVIEW_CHARS = 200
+from mempalace.tools.table import Effect, tool
+from mempalace.tools.texts import NOT_COMPARED, PREVIEW_CHARS, Marks, Warned, marked, shown_similarity, text_of, warned
 
 
-class NewDrawer(Arguments):
+class BatchedDrawer(Arguments):
     wing: Wing
     room: Name
     content: Content
@@ -46,12 +45,6 @@ class NewDrawer(Arguments):
     tags: Labels | None = None
     about: Labels | None = None
     supersedes: Ids | None = None
-
-    def dated(self, call: Call) -> filing.NewDrawer:
-        occurred = call.clock.optional(self.occurred_at, "occurred_at")
-        told = details(call.clock, self.kind, self.confidence, self.priority, self.expires_at, self.tags, self.about)
-        place = self.wing, self.room, self.content, self.added_by, self.source_file, occurred
-        return filing.NewDrawer(*place, details=told, supersedes=self.supersedes or ())
 
 
 class Match(Marks):
@@ -133,16 +126,24 @@ def add_drawer(
 ) -> Added:
     """File text verbatim. Use after a decision, change or finding, and include the reason. Safe to retry;
     near matches are reported under `similar`."""
-    place = wing, room, content, added_by, source_file, call.clock.optional(occurred_at, "occurred_at")
-    told = details(call.clock, kind, confidence, priority, expires_at, tags, about)
-    (filed,) = filing.file_drawers(call, [filing.NewDrawer(*place, details=told, supersedes=supersedes or ())])
+    new = filing.NewDrawer(
+        wing,
+        room,
+        content,
+        added_by=added_by,
+        source_file=source_file,
+        occurred=call.clock.optional(occurred_at, "occurred_at"),
+        details=details(call.clock, kind, confidence, priority, expires_at, tags, about),
+        supersedes=supersedes or (),
+    )
+    (filed,) = filing.file_drawers(call, [new])
     similar = duplicates.similar_to(call, filed) if filed.is_new else []
     added: Added = {
         "success": True,
         "drawer_id": filed.drawer.id,
         "wing": filed.drawer.wing,
         "room": filed.drawer.room,
-        "similar": [_match(match, _PREVIEW_CHARS) for match in similar[:3]],
+        "similar": [_match(match, PREVIEW_CHARS) for match in similar[:3]],
     }
     if not filed.is_new:
         added = {**added, **standings(call, [filed.drawer])[0], "changed": filed.changed, "reason": "already_exists"}
@@ -161,7 +162,7 @@ def add_drawer(
 
 
 @tool(Effect.ADDS)
-def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
+def add_drawers(call: Call, drawers: Batch[BatchedDrawer]) -> AddedMany:
     """File many drawers, all or none. Use for a log or an export: give the parts of one source in their order.
     They are found by keyword at once, and by meaning when `pending` is 0."""
     if (size := sum(len(each.content) for each in drawers)) > BATCH_CHARS:
@@ -170,7 +171,7 @@ def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
     batch, texts = [], []
     for number, each in enumerate(drawers):
         with located(f"drawers[{number}]"):
-            batch.append(each.dated(call))
+            batch.append(_unbatched(call, each))
             texts.append(filing.prepared(filing.guarded(call, each.content, DEFAULT_KIND), DEFAULT_KIND))
     filed = filing.file_drawers(call, batch, texts=texts)
     added = sum(each.is_new for each in filed)
@@ -188,12 +189,21 @@ def add_drawers(call: Call, drawers: Batch[NewDrawer]) -> AddedMany:
 @tool(Effect.REMOVES, core=True)
 def delete_drawer(call: Call, drawer_id: Id) -> Deleted:
     """Delete a drawer or diary entry for good. Use for something filed by mistake, not for something outdated."""
-    rearranging.delete_drawer(call, drawer_id)
+    deleting.delete_drawer(call, drawer_id)
     return {"success": True, "drawer_id": drawer_id}
 
 
-def shown_similarity(cosine: float | None) -> float | None:
-    return None if cosine is None else round(min(max(cosine, 0.0), 1.0), 3)
+def _unbatched(call: Call, item: BatchedDrawer) -> filing.NewDrawer:
+    return filing.NewDrawer(
+        item.wing,
+        item.room,
+        item.content,
+        added_by=item.added_by,
+        source_file=item.source_file,
+        occurred=call.clock.optional(item.occurred_at, "occurred_at"),
+        details=details(call.clock, item.kind, item.confidence, item.priority, item.expires_at, item.tags, item.about),
+        supersedes=item.supersedes or (),
+    )
 
 
 def _match(found: duplicates.Match, most_chars: int | None = None) -> Match:

@@ -3,8 +3,8 @@
 from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 from mempalace.core.standing import Relation
-from mempalace.palace import links
-from mempalace.palace.finding import live_or_last_version
+from mempalace.palace.drawers import links
+from mempalace.palace.drawers.finding import live_or_last_version
 from mempalace.palace.palace import Call
 from mempalace.store.links import Link
 from mempalace.tools.arguments import Count, Id, Limit, LinkRelation, doc, lowered

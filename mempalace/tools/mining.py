@@ -7,12 +7,12 @@ from pydantic import Field
 
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import BATCH_ITEMS
-from mempalace.palace import mining
-from mempalace.palace.filing import NewDrawer
+from mempalace.palace.drawers import mining
+from mempalace.palace.drawers.filing import NewDrawer
 from mempalace.palace.palace import Call
-from mempalace.store import provenance
-from mempalace.tools.arguments import Batch, Content, Count, Date, Flag, Id, Name, Source, Wing
-from mempalace.tools.table import Arguments, Effect, tool
+from mempalace.store import mined
+from mempalace.tools.arguments import Arguments, Batch, Content, Count, Date, Flag, Id, Name, Source, Wing
+from mempalace.tools.table import Effect, tool
 
 
 class Piece(Arguments):
@@ -55,7 +55,7 @@ def mined_files(call: Call, source_files: Batch[Source]) -> Known:
     """For each of these files, the wings that it was mined into, with its fingerprint then."""
     known: dict[str, dict[str, str]] = {}
     with call.palace.drawers.read() as tx:
-        for source, wing, fingerprint in provenance.mined(tx, source_files):
+        for source, wing, fingerprint in mined.fingerprints(tx, source_files):
             known.setdefault(source, {})[wing] = fingerprint
     return {"fingerprints": known}
 
@@ -68,7 +68,15 @@ def mine_parts(call: Call, parts: Batch[Part], run: Id, even_if_deleted: Flag = 
         occurred = None
         with suppress(PalaceError):  # a date that the reader misjudged must not keep the text out
             occurred = call.clock.optional(piece.occurred_at, "occurred_at")
-        return NewDrawer(part.wing, piece.room, piece.content, "mine", part.source_file, occurred, lines=piece.lines)
+        return NewDrawer(
+            part.wing,
+            piece.room,
+            piece.content,
+            added_by="mine",
+            source_file=part.source_file,
+            occurred=occurred,
+            lines=piece.lines,
+        )
 
     def taken(part: Part) -> mining.Part:
         dates = [None if each.is_files_date else each.occurred_at for each in part.pieces]

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict, TypeVar
 
 from mempalace.core.limits import PAGE_SIZE
-from mempalace.palace import made_tunnels
+from mempalace.palace.drawers import custom_tunnels
 from mempalace.palace.palace import Call
 from mempalace.store.tunnels import Tunnel as StoredTunnel
 from mempalace.tools.arguments import EXTRA, Count, Id, Limit, Name, Remark, Wing
-from mempalace.tools.paging import Remarks, remarked
-from mempalace.tools.table import Effect, Listing, tool
+from mempalace.tools.paging import Listing, Remarks, remarked
+from mempalace.tools.table import Effect, tool
 
 if TYPE_CHECKING:
-    from mempalace.palace.tunnels import Room, RoomGraph
+    from mempalace.palace.drawers.room_graph import Room, RoomGraph
 
 Item = TypeVar("Item")
 _TOP_TUNNELS = 10
@@ -130,7 +130,7 @@ def create_tunnel(
 ) -> TunnelCreated:
     """Join two rooms of different names, so that traverse goes from one to the other. Use when two topics belong
     together."""
-    tunnel, changed = made_tunnels.create(call, (source_wing, source_room), (target_wing, target_room), label)
+    tunnel, changed = custom_tunnels.create(call, (source_wing, source_room), (target_wing, target_room), label)
     return {**_made(call, tunnel), "success": True, "changed": changed}
 
 
@@ -139,14 +139,14 @@ def list_tunnels(
     call: Call, wing: Wing | None = None, limit: Limit = PAGE_SIZE, offset: Count = 0
 ) -> Listing[MadeTunnel]:
     """The tunnels that create_tunnel made. Use to find one's id."""
-    found = made_tunnels.listed(call, wing)
+    found = custom_tunnels.listed(call, wing)
     return _listing([_made(call, tunnel) for tunnel in found[offset : offset + limit]], len(found), offset)
 
 
 @tool(Effect.REMOVES)
 def delete_tunnel(call: Call, tunnel_id: Id) -> TunnelDeleted:
     """Remove a tunnel that create_tunnel made. Use when it no longer holds; no drawer is touched."""
-    made_tunnels.delete(call, tunnel_id)
+    custom_tunnels.delete(call, tunnel_id)
     return {"success": True, "tunnel_id": tunnel_id}
 
 
@@ -161,7 +161,7 @@ def _made(call: Call, tunnel: StoredTunnel) -> MadeTunnel:
 
 
 def _graph(call: Call) -> "RoomGraph":
-    from mempalace.palace.tunnels import room_graph  # networkx would add 0.15 s to every cold start
+    from mempalace.palace.drawers.room_graph import room_graph  # networkx would add 0.15 s to every cold start
 
     return room_graph(call)
 

@@ -8,8 +8,9 @@ from typing import Annotated, NotRequired, TypedDict
 import aaak
 from mempalace import __version__
 from mempalace.core.names import name_key, near_names
-from mempalace.palace import adoption, inventory
+from mempalace.palace.drawers import inventory
 from mempalace.palace.palace import Call
+from mempalace.palace.transfer import adoption
 from mempalace.tools.arguments import Wing, doc
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool

@@ -74,7 +74,7 @@ def kg_graph(
     pairs = {(number[each.subject_id], number[each.object_id]) for each in links.values()}
     spots = places(len(number), tuple(sorted(pairs)))
     believed = [each for each in found.statements if each.is_believed(view.known_at)]
-    in_use = {node for each in believed for node in each.triple[::2]}  # not a name that was merged away
+    in_use = {node for each in believed for node in each.triple.entities}  # not a name that was merged away
     holding = [each for each in believed if each.window.holds(moment.last)]
     instants = [each.begins for each in believed if each.valid_from] + [each.ends for each in believed if each.valid_to]
     graph: Graph = {

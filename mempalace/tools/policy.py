@@ -2,8 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from mempalace.palace import policy as learning
 from mempalace.palace.palace import Call
+from mempalace.palace.recall import learning
 from mempalace.store import decisions
 from mempalace.tools.table import Effect, tool
 

@@ -81,13 +81,9 @@ def capabilities(
 
     def described(each: Tool) -> object:
         about = {"name": each.name, "description": each.description}
-        return (
-            {**about, "input_schema": each.schema(with_extras=True)}
-            if include_schema
-            else about
-            if family
-            else each.name
-        )
+        if include_schema:
+            return {**about, "input_schema": each.schema(with_extras=True)}
+        return about if family else each.name
 
     families: list[Family] = [
         {

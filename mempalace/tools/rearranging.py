@@ -5,9 +5,9 @@ from typing import Annotated, NotRequired, TypedDict
 from mempalace.core.errors import invalid
 from mempalace.core.names import near_names
 from mempalace.core.standing import details
-from mempalace.palace import rearranging
+from mempalace.palace.drawers import deleting, renaming, updating
 from mempalace.palace.palace import Call
-from mempalace.store import drawers, provenance
+from mempalace.store import drawers, versions
 from mempalace.store.scope import Scope
 from mempalace.tools.arguments import (
     Content,
@@ -90,7 +90,7 @@ def update_drawer(
     told = details(call.clock, kind, confidence, priority, expires_at, tags, about)
     if not changes and not told:
         raise invalid("Nothing to change was given.", "Give wing, room or another detail.")
-    drawer, changed = rearranging.update(call, drawer_id, changes, told)
+    drawer, changed = updating.update(call, drawer_id, changes, told)
     updated: Updated = {
         "success": True,
         "changed": changed,
@@ -114,7 +114,7 @@ def delete_by_source(
         raise invalid("confirm and dry_run are both true.", "Give one of them.")
     with call.palace.drawers.read() as tx:
         ids = drawers.ids_in(tx, Scope(source_file=source_file))
-        earlier = provenance.count_versions(tx, source_file=source_file)
+        earlier = versions.count(tx, source_file=source_file)
         near = None if ids or earlier else near_names(source_file, drawers.sources(tx))
     is_dry = not (confirm or dry_run is False)
     result: DeletedSource = {
@@ -122,7 +122,7 @@ def delete_by_source(
         "changed": not is_dry and near is None,
         "dry_run": is_dry,
         "source_file": source_file,
-        "count": len(ids) if is_dry else rearranging.delete_source(call, source_file),
+        "count": len(ids) if is_dry else deleting.delete_source(call, source_file),
         "earlier_versions": earlier,
         "sample": ids[:_SAMPLE],
     }
@@ -141,5 +141,5 @@ def rename(
     """Rename or merge a wing or a room. Use when one topic has grown two names. Ids stay."""
     if not wing and not room:
         raise invalid("wing or room is required.", "Name what is to be renamed.")
-    done = rearranging.rename(call, wing, room, to)
+    done = renaming.rename(call, wing, room, to)
     return {"success": True, "changed": done.changed, "drawers": done.drawers, "merged": done.merged}

@@ -4,12 +4,10 @@ import json
 from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 from mempalace.core.credentials import mask
-from mempalace.palace import policy
-from mempalace.palace import recall as recalling
-from mempalace.palace import walk as walking
+from mempalace.palace.drawers.scopes import Filters
 from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
+from mempalace.palace.recall import learning, recalling, walking
 from mempalace.store import decisions
 from mempalace.store.decisions import Decision
 from mempalace.tools.arguments import Count, Flag, Id, Limit, Query, Tokens, Wing, doc
@@ -119,7 +117,7 @@ def recall(call: Call, prompt: Query, wing: Wing | None = None, budget_tokens: T
 def explain(call: Call, decision_id: Id) -> Explained:
     """What a recall weighed, and why it spoke or kept silent. Use when its answer surprises you."""
     with call.palace.drawers.read() as tx:
-        return _explained(call, policy.decision(tx, decision_id))
+        return _explained(call, learning.decision(tx, decision_id))
 
 
 @tool(Effect.READS, listed=False)
@@ -135,7 +133,7 @@ def feedback(
     call: Call, decision_id: Id, helpful: Annotated[Flag, doc("Of a silence: whether it was right")]
 ) -> Labelled:
     """Say whether a recall helped. Use when it misled you or missed something; a gate can be trained on this."""
-    before = policy.label(call, decision_id, helpful)
+    before = learning.label(call, decision_id, helpful)
     result: Labelled = {
         "success": True,
         "changed": before.helpful != helpful,

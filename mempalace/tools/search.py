@@ -2,14 +2,15 @@
 
 from typing import Annotated, NotRequired
 
+from mempalace.core import excerpts
 from mempalace.core.credentials import mask
 from mempalace.core.ranking import reasons
-from mempalace.palace import search as searching
 from mempalace.palace.budget import Budget
+from mempalace.palace.drawers.scopes import Filters
 from mempalace.palace.facts.mentions import every_name, facts_named_in
 from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
+from mempalace.palace.search import searching
 from mempalace.tools.arguments import (
     EXTRA,
     AnyKind,
@@ -27,12 +28,11 @@ from mempalace.tools.arguments import (
     Wing,
     doc,
 )
-from mempalace.tools.drawers import shown_similarity
 from mempalace.tools.facts.shapes import Fact, shown_fact
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.standing import Standing, standings
 from mempalace.tools.table import Effect, tool
-from mempalace.tools.texts import Marks, marked, text_of
+from mempalace.tools.texts import Marks, marked, shown_similarity, text_of
 
 _MOST_FACTS = 5
 _SHORTEST_USEFUL_CHARS = 40
@@ -84,8 +84,18 @@ def search(
     a symptom may have been seen before. Returns verbatim text, best first."""
     query = mask(query).text
     named = facts_named_in(call, query, until)
-    narrowing = kind, tags or (), every_name(call, about or ()), min_confidence, min_priority
-    filters = Filters(wing, room, None, since, until, *narrowing, None if include_archived else False)
+    filters = Filters(
+        wing,
+        room,
+        since=since,
+        until=until,
+        kind=kind,
+        tags=tags or (),
+        about=every_name(call, about or ()),
+        min_confidence=min_confidence,
+        min_priority=min_priority,
+        archived=None if include_archived else False,
+    )
     findings = searching.search(call, query, filters, limit, named.synonyms)
     given: dict[str, object] = {"since": since, "until": until, "kind": kind, "tags": tags, "about": about}
     given |= {"min_confidence": min_confidence, "min_priority": min_priority}
@@ -140,7 +150,7 @@ def _trimmed(whole: Found, hits: list[searching.Hit], budget: Budget, reveal: bo
 
         def with_part(chars: int) -> list[Hit]:
             text = text_of(
-                drawer, searching.fragment(drawer.content, spans[merit.passage], whole["query"], chars), reveal
+                drawer, excerpts.fragment(drawer.content, spans[merit.passage], whole["query"], chars), reveal
             )
             return [*kept, {**shown[len(kept)], "text": text, "truncated": True}]
 

@@ -6,9 +6,9 @@ from mempalace.core.credentials import mask
 from mempalace.core.errors import invalid
 from mempalace.core.limits import QUERY_CHARS
 from mempalace.core.names import near_names
-from mempalace.palace import operator, recall, waking
+from mempalace.palace.drawers.scopes import Filters
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
+from mempalace.palace.recall import operator, recalling, waking
 from mempalace.tools.arguments import Content, Flag, Name, Query, Source, Tokens, Wing, doc, lowered
 from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
@@ -119,5 +119,5 @@ def hook_context(
     """A wake-up, or a recall for a prompt. Other wings' rules are left out, and so is the session's own transcript."""
     filters = Filters(wing if only_wing else None, rules_of=None if only_wing else wing, but_source=transcript)
     if prompt:
-        return {"context": recall.recall(call, mask(prompt[:QUERY_CHARS]).text, filters, _RECALL_TOKENS).context}
+        return {"context": recalling.recall(call, mask(prompt[:QUERY_CHARS]).text, filters, _RECALL_TOKENS).context}
     return {"context": waking.wake_up(call, agent_name, filters, _WAKING_TOKENS).context}

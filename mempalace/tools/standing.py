@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TypedDict, cast
 
 from mempalace.core.names import DEFAULT_KIND
-from mempalace.palace import links
-from mempalace.palace.facts.ledger import Claim, fact_id
+from mempalace.palace.drawers import links
+from mempalace.palace.facts.claims import Claim, fact_id
 from mempalace.palace.facts.staleness import Lapse
 from mempalace.palace.palace import Call
 from mempalace.store.drawers import Drawer
@@ -63,7 +63,7 @@ def _stale_fact(lapse: Lapse) -> StaleFact:
     old = lapse.statement
     return {
         "id": fact_id(old.fact),
-        "fact": str(Claim(*old.names)),
+        "fact": str(Claim.of(old)),
         "ended": old.valid_to if old.replaced is None else None,
         "current": ", ".join(each.object for each in lapse.current) or None,
     }

@@ -4,18 +4,20 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache, cached_property
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model, model_validator
+from pydantic import ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from mempalace.core.credentials import mask
 from mempalace.core.errors import PalaceError, invalid, quote
-from mempalace.palace import history
+from mempalace.palace import episodes
 from mempalace.palace.palace import Call
 from mempalace.tools.access import Need, hide_foreign_sources, objection
-from mempalace.tools.arguments import EXTRA, Flag, Id, Remark
+from mempalace.tools.arguments import EXTRA, Arguments, Flag, Id, Remark
+from mempalace.tools.paging import tabulated
+from mempalace.tools.schemas import compacted
 
 PREFIX = "mempalace_"
 _FAMILY_OF_MODULE = {
@@ -26,14 +28,8 @@ _FAMILY_OF_MODULE = {
     "page": "facts",
     "tokens": "upkeep",
 }
-_UNTOLD = ("additionalProperties", "minimum", "maximum", "minItems", "maxItems")
-"""What a long listing leaves for an error to say."""
-_SELF_EXPLAINING = frozenset(
-    "wing room since until limit reveal reason confidence as_of ended source_closet source_file".split()
-)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
 
 
 class Hints(NamedTuple):
@@ -50,35 +46,6 @@ class Effect(Hints, Enum):
     APPENDS = Hints(read_only=False, destructive=False, idempotent=False, repeatable=True)
     REVISES = Hints(read_only=False, destructive=True, idempotent=True, repeatable=True)
     REMOVES = Hints(read_only=False, destructive=True, idempotent=True, repeatable=False)
-
-
-class Listing(list[Item], Generic[Item]):
-    """A result that is a bare list. What else must be said goes in `note`, which is a second text block."""
-
-    note: dict[str, Any] | None = None
-
-
-class Arguments(BaseModel):
-    """The arguments of a tool, or of one item in a batch."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_and_given(cls, given: object) -> object:
-        if not isinstance(given, dict):
-            return given
-        is_required = _requirements(cls)
-        if not given.keys() <= is_required.keys():
-            unknown, valid = next(name for name in given if name not in is_required), ", ".join(is_required) or "none"
-            message = f"There is no argument {quote(unknown)}; the valid ones are: {valid}."
-            raise PalaceError("unknown_argument", message, "Correct or remove it, and call again.")
-        return {name: v for name, v in given.items() if v is not None and (v != "" or is_required[name])}
-
-
-@cache
-def _requirements(model: type[Arguments]) -> dict[str, bool]:
-    return {name: field.is_required() for name, field in model.model_fields.items()}
 
 
 @dataclass(frozen=True)
@@ -137,7 +104,7 @@ class Tool:
 
     def schema(self, with_extras: bool, lean: bool = False) -> dict[str, Any]:
         whole = self._model.model_json_schema()
-        schema: dict[str, Any] = _compact(whole, whole.get("$defs", {}), lean)
+        schema: dict[str, Any] = compacted(whole, whole.get("$defs", {}), lean)
         for each in self.parameters:
             if not with_extras and any(mark is EXTRA for mark in get_args(each.annotation)):
                 del schema["properties"][each.name]
@@ -159,10 +126,10 @@ class Tool:
         ):
             raise refusal
         if self.is_journalled:
-            call = history.within(call, arguments["episode_id"], arguments["reason"])
+            call = episodes.within(call, arguments["episode_id"], arguments["reason"])
         result = self.function(call, **{name: arguments[name] for name in self._own})
         hide_foreign_sources(call, result)
-        return _tabulated(result) if arguments.get("table") else result
+        return tabulated(result) if arguments.get("table") else result
 
     def _explained(self, error: ErrorDetails) -> PalaceError:
         name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
@@ -201,38 +168,3 @@ def tool(
         return function
 
     return enter
-
-
-def _tabulated(result: Any) -> dict[str, Any]:
-    """Each list of records as `columns` and `rows`, which says each key once."""
-
-    def table(value: Any) -> Any:
-        if not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
-            return value
-        columns = list(dict.fromkeys(key for each in value for key in each))
-        return {"columns": columns, "rows": [[each.get(key) for key in columns] for each in value]}
-
-    if isinstance(result, Listing):
-        return {**table(result), **(result.note or {})}
-    return {key: value if key == "suggestions" else table(value) for key, value in result.items()}
-
-
-def _compact(schema: Any, definitions: Mapping[str, Any], lean: bool) -> Any:
-    """Without what costs an agent tokens and tells it nothing: titles, null defaults, references."""
-    if not isinstance(schema, dict):
-        return schema
-    schema = dict(schema)
-    schema |= next((choice for choice in schema.pop("anyOf", []) if choice != {"type": "null"}), {})
-    schema |= definitions.get(schema.pop("$ref", "").rpartition("/")[2], {})
-    compact = {key: value for key, value in schema.items() if key not in ("title", "$defs") and value is not None}
-    if lean:
-        compact = {key: value for key, value in compact.items() if key not in _UNTOLD and (key != "default" or value)}
-    if "properties" in compact:
-        compact["properties"] = {name: _compact(each, definitions, lean) for name, each in schema["properties"].items()}
-        for name in _SELF_EXPLAINING & compact["properties"].keys() if lean else ():
-            compact["properties"][name].pop("description", None)
-    if "items" in compact:
-        compact["items"] = _compact(compact["items"], definitions, lean)
-        for each in compact["items"].get("properties", {}).values() if lean else ():
-            each.pop("description", None)
-    return compact

@@ -7,6 +7,7 @@ from mempalace.core.passages import Span
 from mempalace.palace.palace import Call
 from mempalace.store.drawers import Drawer
 
+PREVIEW_CHARS = 200
 NOT_COMPARED = "This palace stores no secrets, so they were not compared."
 
 
@@ -42,3 +43,7 @@ def warned(call: Call, reply: Reply, holds_secrets: bool) -> Reply:
         fate = "It was not stored" if call.settings.secrets == "redact" else "It is stored, and shown only with reveal"
         reply["masked"], reply["warning"] = True, f"This holds a credential. {fate}; search cannot find it."
     return reply
+
+
+def shown_similarity(cosine: float | None) -> float | None:
+    return None if cosine is None else round(min(max(cosine, 0.0), 1.0), 3)

@@ -2,8 +2,9 @@
 
 from typing import TypedDict
 
-from mempalace.palace import health, inventory, tidying
-from mempalace.palace.filing import text_hash
+from mempalace.core.hashes import text_hash
+from mempalace.palace import health, tidying
+from mempalace.palace.drawers import inventory
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import Count, Flag, Limit
 from mempalace.tools.facts.shapes import ToolCall

@@ -91,7 +91,7 @@ def _year() -> Iterator[Step]:
 
 def _beginning() -> Iterator[Step]:
     for n in (1, 2):
-        yield from _device(0, f"core-{n}", "17.9.4a", "Main Hall", *["core-1"] * (n == 2))
+        yield from _device(0, f"core-{n}", "17.9.4a", "Main Hall", *(["core-1"] if n == 2 else []))
         yield from _device(0, f"edge-{n}", "17.9.4a", "Main Hall", f"core-{n}")
         yield from _device(0, f"spine-{n}", "10.3.4", "Data Centre", f"core-{n}")
         yield _add(0, f"edge-{n} bgp_peer AS6450{n - 1}")

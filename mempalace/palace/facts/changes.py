@@ -10,10 +10,12 @@ from mempalace.core.accounts import Account, Evidence, merged
 from mempalace.core.errors import PalaceError, invalid
 from mempalace.core.moments import Moment
 from mempalace.core.windows import FAR_FUTURE, Effect, Outcome, Window
-from mempalace.palace.facts.ledger import Claim, Ledger, canonical
+from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.ledger import Ledger, canonical
 from mempalace.store import facts
-from mempalace.store.facts import Selection, Statement, Triple
+from mempalace.store.facts import Statement, Triple
 from mempalace.store.names import ENTITIES
+from mempalace.store.selection import Selection
 
 _TO_MOVE_AN_END = "mempalace_kg_invalidate ends it earlier; mempalace_kg_correct moves a wrong date."
 
@@ -90,9 +92,8 @@ def supersede(
     followers = ledger.stored(successor)
     handover = outcome.window.end or when
     is_retry = any(each.begins == handover.first for each in followers) and (at is None or when.covers(handover.first))
-    if not outcome.changed and not (
-        outcome.effect is Effect.ALREADY_ENDED and (is_retry or handover.first == when.first)
-    ):
+    ended_just_then = outcome.effect is Effect.ALREADY_ENDED and (is_retry or handover.first == when.first)
+    if not (outcome.changed or ended_just_then):
         message = f"{old} did not hold at {when.text}: it is stored {outcome.window}."
         raise PalaceError("not_found", message, "Check the date and the old value with mempalace_kg_timeline.")
     ended = _store(ledger, told, stored, outcome)
@@ -178,7 +179,7 @@ def _stored(ledger: Ledger, claim: Claim) -> tuple[Triple, list[Statement]]:
     def likeness(statement: Statement) -> float:
         return sum(map(fuzz.ratio, map(str.lower, claim), (name.lower() for name in statement.names)))
 
-    nearest = [f"{Claim(*s.names)} ({s.window})" for s in sorted(around.values(), key=likeness, reverse=True)[:3]]
+    nearest = [f"{Claim.of(s)} ({s.window})" for s in sorted(around.values(), key=likeness, reverse=True)[:3]]
     raise PalaceError(
         "not_found",
         f"The fact {claim} was never stored" + (f"; the nearest is {nearest[0]}." if nearest else "."),

@@ -9,11 +9,13 @@ from mempalace.core.accounts import Account
 from mempalace.core.errors import PalaceError, invalid, quote
 from mempalace.core.windows import Window
 from mempalace.palace.facts.changes import Change, clash
-from mempalace.palace.facts.ledger import Claim, Ledger, fact_id
+from mempalace.palace.facts.claims import Claim, fact_id
+from mempalace.palace.facts.ledger import Ledger
 from mempalace.store import aliases, fact_totals, facts
 from mempalace.store.database import Transaction
-from mempalace.store.facts import Selection, Statement, Triple
+from mempalace.store.facts import Statement, Triple
 from mempalace.store.names import ENTITIES, Named
+from mempalace.store.selection import Selection
 
 NO_REASON = "no reason given"
 
@@ -88,7 +90,7 @@ def _follow(ledger: Ledger, was: Statement, now: Window | None, notes: list[str]
     ]
     if ledger.call.settings.on_conflict == "supersede" and ledger.rule(was.predicate_id).single:
         moved = [ledger.move(other, window) for other, window in moves]
-        notes += [f"{Claim(*each.names)} now stands {each.window}." for each in moved]
+        notes += [f"{Claim.of(each)} now stands {each.window}." for each in moved]
         ledger.refile(moved)
         return []
     return [(other, window) for other, window in moves if window.begins < other.begins or window.ends > other.ends]

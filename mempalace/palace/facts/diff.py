@@ -8,7 +8,8 @@ from typing import NamedTuple
 from mempalace.core.errors import PalaceError
 from mempalace.palace.facts.views import View
 from mempalace.store import facts
-from mempalace.store.facts import Selection, Statement
+from mempalace.store.facts import Statement
+from mempalace.store.selection import Selection
 
 MOST_CHANGES = 200_000
 
@@ -57,12 +58,12 @@ def diff(view: View, selection: Selection, since: int, until: int) -> Diff:
         return min(each.triple, each.triple.mirrored) if each.predicate_id in selection.either_way else each.triple
 
     def at_one_instant(each: Statement) -> Hashable:
-        return each.triple[:2], each.ends if each.id in ended else each.begins
+        return each.triple.slot, each.ends if each.id in ended else each.begins
 
     returned = take_pairs(triple, lambda old, new: True)
     # Losing one peer and gaining another is two events, unless one took over from the other at that instant.
     changed = take_pairs(
-        lambda each: each.triple[:2], lambda old, new: old.ends == new.begins or view.rule(old.predicate).single
+        lambda each: each.triple.slot, lambda old, new: old.ends == new.begins or view.rule(old.predicate).single
     )
     changed += take_pairs(at_one_instant, lambda old, new: True)
     # A symmetric fact may be stored with the side that changed as its subject.

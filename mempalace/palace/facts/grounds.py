@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from mempalace.palace.links import Succession
+from mempalace.palace.drawers.links import Succession
+from mempalace.palace.drawers.scopes import Filters
 from mempalace.palace.palace import Call
-from mempalace.palace.scopes import Filters
 from mempalace.store import drawers
 from mempalace.store.facts import Statement
 

@@ -10,7 +10,8 @@ from mempalace.core.errors import located
 from mempalace.core.moments import Moment
 from mempalace.core.windows import Window
 from mempalace.palace.facts import changes
-from mempalace.palace.facts.ledger import Claim, Ledger
+from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.ledger import Ledger
 from mempalace.store import imports
 from mempalace.store.facts import Statement, Triple
 
@@ -27,6 +28,10 @@ class Row(NamedTuple):
     valid_to: str | None
     confidence: float | None
     source_file: str | None
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.subject, self.predicate, self.object)
 
 
 @dataclass
@@ -52,7 +57,7 @@ def add_rows(ledger: Ledger, rows: Iterable[Row], source: str | None, into: Summ
         with located(row.place):
             window = Window(date(row.valid_from, "valid_from"), date(row.valid_to, "valid_to"))
             evidence = Evidence(row.confidence, row.source_file or source)
-            into.count(changes.add(ledger, Claim(*row[1:4]), window, evidence))
+            into.count(changes.add(ledger, row.claim, window, evidence))
         into.rows += 1
 
 
@@ -62,7 +67,7 @@ def take_snapshot(ledger: Ledger, rows: Sequence[Row], source: str, date: Moment
     span = Window(
         date, min((each for each in taken if each.first > date.first), key=lambda each: each.first, default=None)
     )
-    listed = {ledger.told(Claim(*row[1:4])): row for row in rows}
+    listed = {ledger.told(row.claim): row for row in rows}
     identities = set(map(ledger.identity, listed))
     for told in imports.listed_by(ledger.tx, source, only_latest=span.end is None):
         if ledger.identity(told) not in identities and not imports.is_listed_elsewhere(ledger.tx, told, source):
@@ -94,7 +99,7 @@ def _hold(ledger: Ledger, told: Triple, row: Row, span: Window, evidence: Eviden
     if any(each.window.holds(span.begins) for each in stored):
         return None
     if not stored:
-        return into.count(changes.add(ledger, Claim(*row[1:4]), span, evidence))
+        return into.count(changes.add(ledger, row.claim, span, evidence))
     # A snapshot on each side of a day says that nothing happened on it, so windows that touch are joined.
     before = [each for each in stored if each.ends == span.begins]
     before += [each for each in stored if span.begins < each.begins <= span.ends][:1]

@@ -10,37 +10,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from mempalace.core import accounts
 from mempalace.core.accounts import Account, Evidence
-from mempalace.core.credentials import is_secret_predicate, mask, mask_object, under
-from mempalace.core.names import predicate_key
-from mempalace.core.predicates import Rule
+from mempalace.core.credential_patterns import is_secret_predicate
+from mempalace.core.credentials import mask_object, under
 from mempalace.core.windows import Window
+from mempalace.palace.facts.claims import Claim, fact_id
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, fact_totals, facts, journal
 from mempalace.store.database import Transaction, get_meta, set_meta
-from mempalace.store.facts import Selection, Statement, Triple
+from mempalace.store.facts import Statement, Triple
 from mempalace.store.names import ENTITIES, PREDICATES, Named, ensure_entity
+from mempalace.store.selection import Selection
 
 _REMEMBERED_NAMES = 50_000
 _in_time = attrgetter("begins", "ends")
-
-
-class Claim(NamedTuple):
-    """A triple as a caller spelt it."""
-
-    subject: str
-    predicate: str
-    object: str
-
-    def __str__(self) -> str:
-        return " → ".join((mask(self.subject).text, self.predicate, mask_object(self.predicate, self.object).text))
-
-
-def fact_id(number: int) -> str:
-    return f"fact_{number}"
 
 
 class Ledger:
@@ -56,7 +41,7 @@ class Ledger:
         self._predicate_id = remembered(lambda name: PREDICATES.ensure(tx, name).id)
         self._predicate = remembered(lambda number: PREDICATES.by_id(tx, number))
         self._canonical = remembered(lambda number: aliases.chain(tx, ENTITIES.by_id(tx, number))[-1])
-        self.rule = remembered(self._rule)
+        self.rule = remembered(lambda number: call.settings.rule(self._predicate(number).name))
 
     def told(self, claim: Claim) -> Triple:
         """The ids of the very names used, which are entered if they are new."""
@@ -123,11 +108,27 @@ class Ledger:
             self._replace(statement, joined=None if statement.fact == fact else fact)
         subject, target = self._canonical(told[0].subject), self._canonical(told[0].object)
         triple = Triple(subject.id, predicate, target.id)
-        claim = self._last_id, fact, *triple, *window.dates, window.begins, window.ends, window.firm, *evidence
         told = accounts.fitted(told, window) if len(told) > 1 else told
-        origin = facts.packed(told, triple), self.action, self.call.actor, self.recorded
-        names = subject.name, self._predicate(predicate).name, target.name
-        statement = Statement(*claim, *origin, None, None, None, *names)
+        statement = Statement(
+            self._last_id,
+            fact,
+            *triple,
+            *window.dates,
+            window.begins,
+            window.ends,
+            window.firm,
+            **evidence._asdict(),
+            packed_accounts=facts.packed(told, triple),
+            action=self.action,
+            actor=self.call.actor,
+            recorded=self.recorded,
+            replaced=None,
+            retraction=None,
+            joined=None,
+            subject=subject.name,
+            predicate=self._predicate(predicate).name,
+            object=target.name,
+        )
         facts.insert(self.tx, statement)
         self._tally(statement, +1)
         return statement
@@ -144,7 +145,7 @@ class Ledger:
 
     def retract(self, statement: Statement, reason: str) -> None:
         self._replace(statement, retraction=reason)
-        fact_totals.doubt_use(self.tx, statement.triple[::2])
+        fact_totals.doubt_use(self.tx, statement.triple.entities)
 
     def refile(self, statements: Iterable[Statement]) -> list[Statement]:
         """Restores the invariants for these, after a change of aliases, rules or dates. Returns what now stands."""
@@ -165,7 +166,7 @@ class Ledger:
         ]
         for statement in by_fact.values():
             self._replace(statement)
-        fact_totals.doubt_use(self.tx, {entity for statement in old.values() for entity in statement.triple[::2]})
+        fact_totals.doubt_use(self.tx, {entity for statement in old.values() for entity in statement.triple.entities})
         return standing
 
     def journal(self, statement: Statement | None = None, **detail: object) -> None:
@@ -198,9 +199,6 @@ class Ledger:
 
     def _entity(self, name: str, predicate: str = "") -> Named:
         return ensure_entity(self.tx, under(self.call.settings.secrets, mask_object(predicate, name), "The fact"))
-
-    def _rule(self, predicate: int) -> Rule:
-        return self.call.settings.rules.get(predicate_key(self._predicate(predicate).name), Rule())
 
 
 @contextmanager

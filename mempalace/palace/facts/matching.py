@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from mempalace.core.errors import invalid
-from mempalace.palace.facts.ledger import Claim
+from mempalace.palace.facts.claims import Claim
 from mempalace.palace.facts.views import View, facing
 from mempalace.store import facts
 from mempalace.store.facts import Statement

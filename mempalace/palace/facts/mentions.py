@@ -16,8 +16,9 @@ from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, facts
 from mempalace.store.database import Transaction
-from mempalace.store.facts import Selection, Statement
+from mempalace.store.facts import Statement
 from mempalace.store.names import ENTITIES, Named
+from mempalace.store.selection import Selection
 
 _MOST_FACTS = 20
 _MOST_ENTITIES = 4
@@ -69,11 +70,8 @@ def _facts_named_in(call: Call, text: str, as_of: str | None) -> Mentioned:
         groups = {written: aliases.group(view.tx, entity) for written, entity in entities.items()}
         holders = [] if len(entities) == _MOST_ENTITIES else list(_holders(view.tx, text, entities))
         when = Selection(holding_at=moment.last if moment else call.clock.now)
-        if (
-            moment
-            and not as_of
-            and re.search(rf"(?i)\b(?:before|prior to|until|till) (?:the )?{re.escape(written)}", text)
-        ):
+        is_before_it = re.search(rf"(?i)\b(?:before|prior to|until|till) (?:the )?{re.escape(written)}", text)
+        if moment and is_before_it and not as_of:
             when = Selection(holding_at=moment.first - 1)
         elif not moment and _OF_THE_PAST.search(text):
             when = Selection(touching=(FAR_PAST, call.clock.now))

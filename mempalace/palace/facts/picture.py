@@ -9,7 +9,8 @@ from typing import NamedTuple
 from mempalace.core.credentials import MASK
 from mempalace.palace.facts.views import View
 from mempalace.store import facts
-from mempalace.store.facts import Selection, Statement
+from mempalace.store.facts import Statement
+from mempalace.store.selection import Selection
 
 MOST_NODES = 120
 _MOST_IN_ALL = 5_000

@@ -60,7 +60,7 @@ def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
         ]
         # A drawer that is the source of a fact, and never names its value, still rests on it.
         is_implied = is_its_source and not any(each.names(old.object) for each in said)
-        if not (stating or is_implied) or old.triple[:2] in told or old.triple in told:
+        if not (stating or is_implied) or old.triple.slot in told or old.triple in told:
             continue
         values = _holding(view, subject=old.subject_id, predicate=old.predicate_id)
         if any(each.object_id == old.object_id for each in values):
@@ -70,7 +70,7 @@ def _lapses(view: View, drawer: Drawer, text: str) -> Iterator[Lapse]:
         only_plans_it = old.replaced is None and drawer.happened < old.ends - DAY
         tells_the_change = not only_plans_it and any(s.names(each.object) for s in said for each in current)
         if not tells_the_change and (is_implied or not all(_true_of_another(view, old, e) for _, e in stating)):
-            told.add(old.triple[:2] if is_single else old.triple)
+            told.add(old.triple.slot if is_single else old.triple)
             yield Lapse(old, current[:_MOST_VALUES])
 
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from mempalace.core.bounds import Test
 from mempalace.core.moments import Moment
-from mempalace.core.names import predicate_key
-from mempalace.core.predicates import Rule
 from mempalace.palace.facts.ledger import canonical, follow_settings
 from mempalace.palace.palace import Call
 from mempalace.store import facts
 from mempalace.store.database import Transaction
-from mempalace.store.facts import Selection, Statement
+from mempalace.store.facts import Statement
 from mempalace.store.names import ENTITIES, PREDICATES, NameTable, original_name
+from mempalace.store.selection import Selection
 
 NOBODY = -1
 
@@ -29,6 +28,7 @@ class View:
 
     def __init__(self, call: Call, tx: Transaction, known_at: int | None) -> None:
         self.call, self.tx, self.known_at = call, tx, known_at
+        self.rule = call.settings.rule
         self.suggestions: list[str] | None = None
 
     def entity(self, name: str | None) -> int | None:
@@ -42,9 +42,6 @@ class View:
             return None
         found = PREDICATES.find(self.tx, name)
         return found.id if found else self._unknown(PREDICATES, name)
-
-    def rule(self, predicate: str) -> Rule:
-        return self.call.settings.rules.get(predicate_key(predicate), Rule())
 
     def selection(
         self, subject: int | None = None, predicate: int | None = None, object: int | None = None
@@ -67,7 +64,7 @@ class View:
 
     def revealed(self, page: Page, wanted: bool) -> Page:
         def in_clear(each: Statement) -> Statement:
-            subject, target = (original_name(self.tx, entity) for entity in each.triple[::2])
+            subject, target = (original_name(self.tx, entity) for entity in each.triple.entities)
             return each._replace(subject=subject, object=target)
 
         return Page(list(map(in_clear, page.statements)), page.total) if wanted else page
@@ -97,11 +94,8 @@ class View:
 def facing(selection: Selection, statement: Statement) -> Statement:
     """A symmetric fact is turned the way that it was asked for."""
     is_straight = selection.subject in (None, statement.subject_id) and selection.object in (None, statement.object_id)
-    return (
-        statement
-        if is_straight and statement.object_id in (selection.objects or [statement.object_id])
-        else statement.mirrored
-    )
+    is_among = statement.object_id in (selection.objects or [statement.object_id])
+    return statement if is_straight and is_among else statement.mirrored
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from typing import Any
 
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import NAME_CHARS
+from mempalace.sources.json_records import json_items
 from mempalace.sources.mining import documents, transcripts
 from mempalace.sources.mining.files import File
 from mempalace.sources.mining.pieces import Line, Piece, pack
-from mempalace.sources.records import json_items
 from mempalace.sources.text import decode, decoded_chunks, short_lines, whole_lines, without_colours
 
 _HEAD_LINES = 60

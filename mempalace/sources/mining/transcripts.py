@@ -17,6 +17,7 @@ _CALL = re.compile(r"tool_use|toolCall|.*_call")
 _RESULT = re.compile(r"(?:tool|function)_result|.*_call_output")
 _SESSION_KEYS = {"leafUuid", "parentUuid", "isSnapshotUpdate"}
 _CODEX_TYPES = ("session_meta", "response_item", "event_msg", "turn_context")
+_CODEX_SPEAKERS = {"user_message": "User", "agent_message": "Assistant"}
 _SLACK_PAUSE_SECONDS = 1_800
 _DEEPEST = 20
 
@@ -100,11 +101,8 @@ def slack_turns(messages: Iterable[object], users: Mapping[str, str]) -> Iterato
             own_name = (
                 _dict(message.get("user_profile")).get("real_name") or message.get("username") or message.get("user")
             )
-            sent = (
-                float(stamp[0])
-                if (stamp := re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", str(message.get("ts"))))
-                else last
-            )
+            stamp = re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", str(message.get("ts")))
+            sent = float(stamp[0]) if stamp else last
             is_fresh, last = sent - last > _SLACK_PAUSE_SECONDS, sent
             speaker = users.get(str(message.get("user")), _text(own_name) or "Bot")
             yield Turn(speaker, text, _date(last), joint=Joint.SECTION if is_fresh else Joint.PARAGRAPH)
@@ -119,9 +117,7 @@ def _spoken(item: Mapping[str, Any], speaker: str | None = None) -> Iterator[tup
         yield f"Tool call {name}", _arguments(item.get("input") or item.get("arguments") or item.get("action"))
     elif speaker:
         yield speaker, _text(item)
-    elif speaker := _ROLES.get(str(item.get("role"))) or {"user_message": "User", "agent_message": "Assistant"}.get(
-        kind
-    ):
+    elif speaker := _ROLES.get(str(item.get("role"))) or _CODEX_SPEAKERS.get(kind):
         blocks = item["content"] if isinstance(item.get("content"), list) else [{"text": _text(item)}]
         for block in blocks:
             yield from _spoken(block if isinstance(block, dict) else {"text": block}, speaker)

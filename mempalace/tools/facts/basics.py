@@ -6,7 +6,8 @@ from mempalace.core.accounts import Evidence
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.windows import FAR_FUTURE, FAR_PAST, Window
 from mempalace.palace.facts import changes
-from mempalace.palace.facts.ledger import Claim, writing
+from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.ledger import writing
 from mempalace.palace.facts.views import Page, reading
 from mempalace.palace.palace import Call
 from mempalace.store import fact_totals

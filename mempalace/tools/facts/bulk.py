@@ -13,12 +13,13 @@ from mempalace.core.errors import PalaceError, invalid, located
 from mempalace.core.limits import IMPORT_ROWS
 from mempalace.core.windows import Window
 from mempalace.palace.facts import changes, imports
-from mempalace.palace.facts.ledger import Claim, Ledger, writing
+from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.ledger import Ledger, writing
 from mempalace.palace.palace import Call
 from mempalace.store import imports as staging
-from mempalace.tools.arguments import Batch, Count, Date, Entity, Flag, Fraction, Id, Source, doc, lowered
+from mempalace.tools.arguments import Arguments, Batch, Count, Date, Entity, Flag, Fraction, Id, Source, doc, lowered
 from mempalace.tools.facts.shapes import Conflict, FactAdded, either, shown_add, shown_conflict
-from mempalace.tools.table import Arguments, Effect, tool
+from mempalace.tools.table import Effect, tool
 
 
 class Dated(Arguments):

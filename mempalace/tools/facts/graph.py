@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from mempalace.core.errors import PalaceError, quote
 from mempalace.core.limits import PAGE_SIZE
-from mempalace.palace.facts.ledger import Claim
+from mempalace.palace.facts.claims import Claim
 from mempalace.palace.facts.matching import MOST_SECONDS, Matcher
 from mempalace.palace.facts.views import NOBODY, View, reading
 from mempalace.palace.palace import Call
@@ -78,8 +78,9 @@ def kg_path(
         path = graph.path(*ends, max_hops)
     result: Path = {"source": source, "target": target, "path": [shown_fact(call, each) for each in path]}
     if not path and ends[0] != ends[1] and view.suggestions is None:
-        skipped = f" Attributes ({', '.join(sorted(graph.skipped))}) are followed only if named in predicates."
-        result["hint"] = f"There is none within {max_hops} hops." + skipped * bool(graph.skipped)
+        result["hint"] = f"There is none within {max_hops} hops."
+        if skipped := ", ".join(sorted(graph.skipped)):
+            result["hint"] += f" Attributes ({skipped}) are followed only if named in predicates."
     return remarked(result, suggestions=view.suggestions)
 
 
@@ -107,7 +108,7 @@ def kg_impact(
     result: Impact = {
         "entity": entity,
         "dependents": [
-            {"entity": name, "hops": hops, "via": str(Claim(*by.names))} for name, hops, by in found.dependents[page]
+            {"entity": name, "hops": hops, "via": str(Claim.of(by))} for name, hops, by in found.dependents[page]
         ],
         "neighbours": found.neighbours[page],
         "cut_off": found.cut_off[page],

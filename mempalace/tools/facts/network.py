@@ -8,8 +8,8 @@ from mempalace.core import bounds
 from mempalace.core.errors import invalid
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.predicates import TYPE_PREDICATE
+from mempalace.palace.facts.claims import Claim
 from mempalace.palace.facts.diff import Diff, Pair, diff
-from mempalace.palace.facts.ledger import Claim
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import fact_totals, facts
@@ -136,7 +136,7 @@ def kg_schema(call: Call, known_at: KnownAt = None, limit: Limit = 100, offset: 
         schema: Schema = {"predicates": [], "types": {}}
         for number, name, count, _ in tallies[offset : offset + limit]:
             some = islice(facts.each(view.tx, view.selection(predicate=number)), _EXAMPLES)
-            examples = [str(Claim(*each.names)) for each in some]
+            examples = [str(Claim.of(each)) for each in some]
             schema["predicates"].append(
                 {"predicate": name, "count": count, "rules": view.rule(name).traits, "examples": examples}
             )

@@ -8,9 +8,9 @@ from mempalace.core.errors import invalid
 from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.moments import Moment
 from mempalace.core.windows import Window
-from mempalace.palace.facts import changes, corrections
-from mempalace.palace.facts import ledger as ledgers
-from mempalace.palace.facts.ledger import Claim, writing
+from mempalace.palace.facts import changes, claims, corrections
+from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.ledger import writing
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases
@@ -114,10 +114,8 @@ def kg_correct(
             change = corrections.retract(ledger, corrections.believed(ledger.tx, fact_id), reason)
         else:
             window = corrections.believed(ledger.tx, fact_id).window
-            start, end = (
-                _date(call, valid_from, "valid_from", window.start),
-                _date(call, valid_to, "valid_to", window.end),
-            )
+            start = _date(call, valid_from, "valid_from", window.start)
+            end = _date(call, valid_to, "valid_to", window.end)
             window = Window(start, end, firm=end is not None and (window.firm or valid_to is not None))
             change = corrections.correct(ledger, last, window, object, reason)
         if change.changed:
@@ -205,7 +203,7 @@ def _history(call: Call, versions: Sequence[Statement]) -> list[Version]:
             "replaced_at": call.clock.at(each.replaced).text if each.replaced else None,
             "by": each.actor,
             "action": each.action,
-            "fact": str(Claim(*each.names)),
+            "fact": str(Claim.of(each)),
             "valid_from": each.valid_from,
             "valid_to": each.valid_to,
         }
@@ -214,6 +212,6 @@ def _history(call: Call, versions: Sequence[Statement]) -> list[Version]:
         if each.retraction:
             version["retracted"] = each.retraction
         if each.joined:
-            version["joined_with"] = ledgers.fact_id(each.joined)
+            version["joined_with"] = claims.fact_id(each.joined)
         history.append(version)
     return history

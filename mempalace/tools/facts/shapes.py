@@ -6,7 +6,7 @@ from mempalace.core.credentials import MASK
 from mempalace.core.errors import invalid, quote
 from mempalace.core.windows import Window
 from mempalace.palace.facts.changes import Change
-from mempalace.palace.facts.ledger import Claim, fact_id
+from mempalace.palace.facts.claims import Claim, fact_id
 from mempalace.palace.palace import Call
 from mempalace.store.facts import Statement
 from mempalace.tools.arguments import Date, doc
@@ -90,7 +90,7 @@ def shown_fact(call: Call, statement: Statement) -> Fact:
 def shown_outcome(call: Call, change: Change) -> Outcome:
     outcome: Outcome = {
         "success": True,
-        "fact": str(Claim(*change.statement.names)),
+        "fact": str(Claim.of(change.statement)),
         "changed": change.changed,
         "current": change.statement.window.holds(call.clock.now),
     }
@@ -106,8 +106,10 @@ def shown_outcome(call: Call, change: Change) -> Outcome:
         ]
     if change.superseded:
         outcome["superseded"] = [shown_fact(call, each) for each in change.superseded]
-    unshown = len(change.conflicts) - _MOST_CONFLICTS
-    if notes := change.notes + [f"It conflicts with {unshown} more; see mempalace_kg_timeline."] * (unshown > 0):
+    notes = list(change.notes)
+    if (unshown := len(change.conflicts) - _MOST_CONFLICTS) > 0:
+        notes.append(f"It conflicts with {unshown} more; see mempalace_kg_timeline.")
+    if notes:
         outcome["note"] = " ".join(notes)
     return warned(call, outcome, _is_masked(change.statement))
 
@@ -160,5 +162,5 @@ def _resolution(call: Call, new: Statement, rival: Statement) -> ToolCall:
         }
     return {
         "tool": "mempalace_kg_invalidate",
-        "arguments": {**Claim(*earlier.names)._asdict(), "ended": later.valid_from},
+        "arguments": {**Claim.of(earlier)._asdict(), "ended": later.valid_from},
     }

@@ -1,0 +1,62 @@
+"""Takes drawers out: for good, or to keep as earlier versions."""
+
+from mempalace.palace.drawers import filing, links
+from mempalace.palace.drawers.finding import existing, live_or_last_version
+from mempalace.palace.palace import Call
+from mempalace.store import drawers, embeddings, journal, keywords, marks, mined, versions
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Drawer
+from mempalace.store.scope import Scope
+
+
+def delete_drawer(call: Call, drawer_id: str) -> None:
+    with call.palace.drawers.write() as tx:
+        found, _ = live_or_last_version(tx, drawer_id)
+        of_its_file = drawers.each(tx, Scope(source_file=found.source_file)) if mined.piece_of(tx, found.id) else ()
+        others = (each for each, _ in of_its_file if each.id != found.id)
+        _delete(tx, call, found, {line for each in others for line in each.content.split("\n")})
+    call.palace.meaning.wake()
+
+
+def delete_source(call: Call, source_file: str) -> int:
+    with call.palace.drawers.write() as tx:
+        ids = drawers.ids_in(tx, Scope(source_file=source_file))
+        for drawer_id in ids:
+            _delete(tx, call, existing(tx, drawer_id), set())
+        for version in list(versions.listed(tx, source_file=source_file)):
+            _delete(tx, call, version.drawer, set())
+    call.palace.meaning.wake()
+    return len(ids)
+
+
+def retire(tx: Transaction, call: Call, drawer: Drawer) -> None:
+    """Takes it out of every count and search, and keeps it as an earlier version."""
+    versions.keep(tx, drawer, journal.next_instant(tx, call.clock.now))
+    _remove(tx, drawer)
+
+
+def source_in_wing(source: str, wing: int) -> str:
+    """What a limited token deletes from a mined file is kept out of its own wing only."""
+    return f"{wing}\n{source}"
+
+
+def _delete(tx: Transaction, call: Call, drawer: Drawer, lines_kept: set[str]) -> None:
+    """A file that grows is cut anew, so mining is told which of its lines, not which pieces, are to stay out."""
+    if piece := mined.piece_of(tx, drawer.id):
+        source = piece.source_file if tx.wing_keys is None else source_in_wing(piece.source_file, drawer.wing_id)
+        marks.mark(tx, "deleted from", source)
+        for line in set(drawer.content.split("\n")) - lines_kept:
+            marks.mark(tx, "deleted line", source, line)
+    if live := drawers.by_id(tx, drawer.id):
+        _remove(tx, live)
+    versions.drop(tx, drawer_id=drawer.id)
+    links.detach(tx, drawer.id)
+    marks.mark(tx, "deleted", drawer.id)
+    filing.record(tx, call, "delete_drawer", drawer)
+
+
+def _remove(tx: Transaction, drawer: Drawer) -> None:
+    drawers.delete(tx, drawer)
+    keywords.delete(tx, drawer.seq)
+    embeddings.delete(tx, drawer.seq, drawer.wing_id)
+    mined.forget_piece(tx, drawer.id)

@@ -1,0 +1,25 @@
+"""A fact as callers write and read it: its three names, and its id."""
+
+from typing import NamedTuple
+
+from mempalace.core.credentials import mask, mask_object
+from mempalace.store.facts import Statement
+
+
+class Claim(NamedTuple):
+    """A triple as a caller spelt it."""
+
+    subject: str
+    predicate: str
+    object: str
+
+    @classmethod
+    def of(cls, statement: Statement) -> "Claim":
+        return cls(*statement.names)
+
+    def __str__(self) -> str:
+        return " → ".join((mask(self.subject).text, self.predicate, mask_object(self.predicate, self.object).text))
+
+
+def fact_id(number: int) -> str:
+    return f"fact_{number}"

@@ -1,0 +1,1 @@
+"""Finding drawers, and the index of their meaning."""

@@ -1,0 +1,99 @@
+"""Reads a query: its terms and how rare they are, its identifiers, and the periods that it names."""
+
+from collections.abc import Container, Mapping, Sequence
+from typing import NamedTuple
+
+from mempalace.core.identifiers import Identifier, find_identifiers, lists_its_members
+from mempalace.core.keywords import as_lines, index_terms, query_terms
+from mempalace.core.moments import Clock
+from mempalace.core.periods import named_periods
+from mempalace.core.ranking import Mention, Query, rarity
+from mempalace.store import candidates, drawers, keywords
+from mempalace.store.database import Transaction
+from mempalace.store.scope import Scope
+
+_MOST_TERMS = 64
+_MOST_MENTIONS = 24
+_MOST_POSTINGS = 8_000
+"""FTS5 scores every drawer that holds any term. Past this many, the commonest terms find no candidates."""
+_MOST_YEARS = 30
+
+
+class Question(NamedTuple):
+    query: Query
+    lookups: list[tuple[list[str], str]]
+    """Terms to find candidates by, each list with whether a drawer needs any (OR) or all (AND) of them."""
+    unmatched: list[str]
+
+
+def read_question(tx: Transaction, text: str, clock: Clock, synonyms: Mapping[str, Sequence[str]]) -> Question:
+    """`synonyms` gives every name of each entity of the text that has several."""
+    total = drawers.count(tx, Scope())
+    # No name of an entity counts for more because it is the one that was typed.
+    spelt = {term for written in synonyms for term in index_terms(written)}
+    counts = {term: keywords.drawers_with(tx, term) for term in dict.fromkeys(query_terms(text)) if term not in spelt}
+    known = sorted((term for term in counts if counts[term]), key=counts.__getitem__)[:_MOST_TERMS]
+    absent = [term for term in counts if not counts[term]][: _MOST_TERMS - len(known)]
+    weights = {term: rarity(max(counts[term], 1), max(total, 1)) for term in known + absent}
+
+    lookups = [(_affordable(known, counts), "OR")]
+    if len(lookups[0][0]) < len(known):
+        lookups.append((known[:8], "AND"))
+    mentions, unmatched, exact = [], [], []
+    for written, names in synonyms.items():
+        phrases = [index_terms(name) for name in names[:_MOST_MENTIONS]]
+        lookups += [(terms, "AND") for terms in phrases]
+        mentions.append(
+            Mention(written, None, 1 + rarity(1, max(total, 1)), [as_lines([terms]) for terms in phrases if terms])
+        )
+    for written, identifier in _identifiers(text, but=synonyms.keys()).items():
+        holders = counts[identifier.key] if identifier.key in counts else keywords.drawers_with(tx, identifier.key)
+        related = _related_terms(tx, identifier)
+        if holders or related:
+            # Even the name of a router that is in every note must outweigh a likeness of words.
+            mentions.append(Mention(written, identifier, 1 + rarity(max(holders, 1), total)))
+            lookups += [([term], "OR") for term in related]
+        if holders:
+            exact.append(identifier.key)
+        elif not any(term.endswith("*") or lists_its_members(term) for term in related):
+            unmatched.append(written)
+    if exact and exact != known:
+        lookups += [(exact, "AND"), (_affordable(sorted(exact, key=lambda key: counts.get(key, 0)), counts), "OR")]
+
+    first, last = (int(clock.day_of(instant)[:4]) for instant in candidates.time_span(tx))
+    periods = list(named_periods(text, clock, range(max(first, last - _MOST_YEARS), last + 1)))[:8]
+    in_all_wings = total if tx is tx.whole else drawers.count(tx.whole, Scope())
+    average = max(keywords.total_terms(tx) / max(in_all_wings, 1), 1)
+    return Question(Query(weights, mentions, periods, average), lookups, unmatched)
+
+
+def _identifiers(text: str, but: Container[str]) -> dict[str, Identifier]:
+    """By their spelling in the query. Of several in one span, each is named by its own value."""
+    found: dict[str, Identifier] = {}
+    seen: set[str] = set()
+    for identifier in find_identifiers(text):
+        written = text[identifier.start : identifier.end]
+        if identifier.kind == "vlan" and ("," in written or not written.endswith(identifier.value)):
+            written = f"VLAN {identifier.value}"
+        is_new = identifier.key not in seen and written not in but
+        if is_new and not identifier.is_block and len(found) < _MOST_MENTIONS:
+            found.setdefault(written, identifier)
+            seen.add(identifier.key)
+    return found
+
+
+def _related_terms(tx: Transaction, identifier: Identifier) -> list[str]:
+    """Terms of the palace for what holds the identifier, tightest first, and for what lies inside it."""
+    related = keywords.present(tx, identifier.container_keys, most=3)
+    if identifier.inside_prefix:
+        related += keywords.present(tx, [identifier.inside_prefix + "*"], most=1)
+    return related
+
+
+def _affordable(rarest_first: list[str], counts: dict[str, int]) -> list[str]:
+    postings = 0
+    for number, term in enumerate(rarest_first):
+        postings += counts.get(term, 0)
+        if number and postings > _MOST_POSTINGS:
+            return rarest_first[:number]
+    return rarest_first

@@ -1,0 +1,182 @@
+"""Finds drawers: keywords, identifiers and meaning each bring candidates, and `core.ranking` orders them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from mempalace.core import ranking
+from mempalace.core.errors import PalaceError
+from mempalace.core.excerpts import excerpt
+from mempalace.core.passages import Span
+from mempalace.core.ranking import Candidate
+from mempalace.palace.drawers.links import Succession
+from mempalace.palace.drawers.scopes import Filters
+from mempalace.palace.palace import Call
+from mempalace.palace.search.meaning import Embedded, plain_passages
+from mempalace.palace.search.nearest import nearest
+from mempalace.palace.search.questions import Question, read_question
+from mempalace.store import candidates, drawers, embeddings, keywords
+from mempalace.store.database import Transaction
+from mempalace.store.drawers import Drawer
+from mempalace.store.encoders import Vectors
+from mempalace.store.scope import Scope
+
+_DEPTH = 50
+_DEEPEST = 12_800
+_LENDERS = 20
+_RERANKED = 20
+
+
+class Hit(NamedTuple):
+    drawer: Drawer
+    spans: list[Span]
+    merit: Candidate
+    copies: int
+    """Other drawers in scope with the very same text."""
+
+    @property
+    def excerpt(self) -> Span:
+        return excerpt(self.spans, self.merit.passage)
+
+
+@dataclass
+class Findings:
+    hits: list[Hit] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    suggestions: list[str] | None = None
+    degraded: str | None = None
+    query: ranking.Query | None = None
+
+
+def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mapping[str, Sequence[str]]) -> Findings:
+    with call.palace.drawers.read() as tx:
+        scope, _, suggestions = filters.resolve(tx, call.clock)
+        if suggestions is not None:
+            return Findings(suggestions=suggestions)
+        question = read_question(tx, text, call.clock, synonyms)
+        in_scope = drawers.count(tx, Scope(scope.wing, scope.room))
+    findings = Findings(unmatched=question.unmatched, query=question.query)
+    if not in_scope:
+        return findings
+    embedded = None
+    try:
+        embedded = call.palace.meaning.embed([text], as_query=True)
+        call.palace.meaning.catch_up()
+    except PalaceError as error:
+        findings.degraded = keywords_only(error)
+    wanted = max(limit, _RERANKED) if call.settings.reranker else limit
+    depth = max(_DEPTH, 2 * wanted)
+    # Copies of one text, or passages of one long drawer, can fill a whole list of candidates.
+    while _look(call, question, embedded, scope, depth, wanted, findings) and depth < _DEEPEST:
+        depth *= 4
+    if call.settings.reranker and findings.hits:
+        _rerank(call, call.settings.reranker, text, findings)
+    with call.palace.drawers.read() as tx:
+        findings.hits = _under_successors(tx, findings.hits[:limit], question.query, embedded, scope)[:limit]
+    return findings
+
+
+def keywords_only(error: PalaceError) -> str:
+    return f"Only keywords were used. {error.message} {error.hint}"
+
+
+def still_indexing(call: Call, tx: Transaction) -> str | None:
+    if pending := call.palace.meaning.pending(tx):
+        cause = call.palace.meaning.failure or "They are being indexed."
+        return f"{pending} drawers can be found by keyword only. {cause}"
+    return None
+
+
+def _look(
+    call: Call, question: Question, embedded: Embedded | None, scope: Scope, depth: int, limit: int, into: Findings
+) -> bool:
+    """Fills in the hits. True if they are too few, and looking deeper could find more."""
+    scopes = [scope, *_named_times(question, scope)]
+    near: list[int] = []
+    if embedded:
+        try:
+            for each in scopes:
+                near += nearest(call.palace, embedded, each, depth)
+        except PalaceError as error:
+            into.degraded = keywords_only(error)
+    with call.palace.drawers.read() as tx:
+        vector = _comparable(tx, embedded)
+        lists = [keywords.best_matches(tx, terms, scope, depth, need) for terms, need in question.lookups]
+        lists += [keywords.best_matches(tx, question.lookups[0][0], each, depth) for each in scopes[1:]]
+        weighed: dict[int, Candidate] = {}
+
+        def ranked_with(seqs: Iterable[int]) -> list[Candidate]:
+            for candidate in candidates.load(tx, list(set(seqs) - weighed.keys())[:30_000], scope, vector):
+                ranking.weigh(question.query, candidate)
+                weighed[candidate.seq] = candidate
+            return ranking.rank(question.query, list(weighed.values()))
+
+        ranked = ranked_with(near + [seq for found in lists for seq in found])
+        lenders = [each.seq for each in ranked[:_LENDERS] if each.source]
+        if unweighed := set(candidates.neighbours(tx, lenders, reach=max(ranking.NEIGHBOURS))) - weighed.keys():
+            ranked = ranked_with(unweighed)
+        into.hits = _hits(tx, ranked, scope, limit)
+        into.degraded = into.degraded or still_indexing(call, tx)
+        if len(into.hits) == limit:
+            return False
+        more_by_meaning = bool(near) and len(weighed) < drawers.count(tx, scope)
+        return more_by_meaning or any(len(found) == depth for found in lists)
+
+
+def _comparable(tx: Transaction, embedded: Embedded | None) -> Vectors | None:
+    return embedded.vectors[0] if embedded and embedded.fingerprint == embeddings.model_fingerprint(tx) else None
+
+
+def _under_successors(
+    tx: Transaction, hits: list[Hit], query: ranking.Query, embedded: Embedded | None, scope: Scope
+) -> list[Hit]:
+    """What stands in a hit's place now comes just before it, though it may share no word with the query."""
+    by_id = {hit.drawer.id: hit for hit in hits}
+    succession = Succession(tx, list(by_id))
+    if not (heads := {head for each in by_id for head in succession.heads(each)}):
+        return hits
+    unfound = [drawer.seq for drawer in drawers.by_ids(tx, list(heads - by_id.keys())).values()]
+    for candidate in candidates.load(tx, unfound, scope, _comparable(tx, embedded)):
+        ranking.weigh(query, candidate)
+        by_id |= {hit.drawer.id: hit for hit in _hits(tx, [candidate], scope, 1)}
+    distinct: dict[str, Hit] = {}
+    for each in (each for hit in hits for each in succession.line(hit.drawer.id) if each in by_id):
+        distinct.setdefault(by_id[each].drawer.text_hash, by_id[each])
+    return list(distinct.values())
+
+
+def _rerank(call: Call, model: str, text: str, into: Findings) -> None:
+    try:
+        reranker = call.palace.meaning.rerankers.get(model)
+    except PalaceError as error:
+        into.degraded = into.degraded or f"The hits were not reranked. {error.message} {error.hint}"
+        return
+    best = {hit.merit.seq: hit for hit in into.hits[:_RERANKED]}
+    passages = [plain_passages(d.content, [spans[merit.passage]], d.kind)[0] for d, spans, merit, _ in best.values()]
+    reranked = ranking.rerank([hit.merit for hit in best.values()], reranker.logits(text, passages))
+    into.hits[:_RERANKED] = [best[each.seq] for each in reranked]
+
+
+def _named_times(question: Question, scope: Scope) -> list[Scope]:
+    """The scope cut down to the latest periods that the query names, so that their drawers are candidates."""
+    moments = [moment for period in question.query.periods[:2] for moment in period.moments[-2:]]
+    return [
+        replace(
+            scope,
+            since=moment.first if scope.since is None else max(moment.first, scope.since),
+            until=moment.last if scope.until is None else min(moment.last, scope.until),
+        )
+        for moment in moments
+    ]
+
+
+def _hits(tx: Transaction, ranked: Sequence[Candidate], scope: Scope, limit: int) -> list[Hit]:
+    distinct: dict[str, Candidate] = {}
+    for candidate in ranked:
+        distinct.setdefault(candidate.text_hash, candidate)
+    best = list(distinct.values())[:limit]
+    found = drawers.by_seq(tx, [each.seq for each in best])
+    return [
+        Hit(found[each.seq], keywords.spans(tx, each.seq), each, candidates.copies(tx, each.text_hash, scope) - 1)
+        for each in best
+    ]

@@ -1,0 +1,1 @@
+"""Whole palaces going out and coming in: our exports, and MemPalace's files."""

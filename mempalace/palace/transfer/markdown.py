@@ -1,0 +1,37 @@
+"""A palace as Markdown, for people to read. It cannot be imported."""
+
+import re
+from collections.abc import Iterator
+
+from mempalace.core import credentials
+from mempalace.palace.drawers.scopes import existing_wing
+from mempalace.palace.facts.views import reading
+from mempalace.palace.palace import Call
+from mempalace.store import drawers
+from mempalace.store.database import NO_LIMIT
+
+
+def pages(call: Call, wing: str | None, reveal: bool) -> Iterator[str]:
+    with call.palace.drawers.read() as tx:
+        scope = existing_wing(tx, call.clock, wing).scope
+        place = ("", "")
+        for drawer, _ in drawers.each(tx, scope, order="d.wing, d.room, d.occurred"):
+            if drawer.wing != place[0]:
+                yield f"# {_plain(drawer.wing)}\n\n"
+            if (drawer.wing, drawer.room) != place:
+                yield f"## {_plain(drawer.room)}\n\n"
+            place = drawer.wing, drawer.room
+            text = credentials.reveal(drawer.masked) if reveal else drawer.content
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+            about = filter(None, (drawer.occurred_at or call.clock.day_of(drawer.filed), drawer.source_file, drawer.id))
+            yield f"{' · '.join(map(_plain, about))}\n\n{fence}\n{text}\n{fence}\n\n"
+    if wing is None:
+        with reading(call) as view:
+            everything = view.revealed(view.page(view.selection(), limit=NO_LIMIT, offset=0), reveal)
+        yield "# Facts\n\n| Subject | Predicate | Object | From | To |\n|---|---|---|---|---|\n"
+        for each in everything.statements:
+            yield "| " + " | ".join(_plain(cell or "") for cell in (*each.names, *each.window.dates)) + " |\n"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\\`*\[\]<>|&#~!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
