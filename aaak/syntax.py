@@ -97,6 +97,7 @@ _RULES = {
     Kind.OTHER: r"\s+|-+(?!>)|.",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _RULES.items()), re.DOTALL)
+_KINDS: dict[str | None, Kind] = {kind.value: kind for kind in Kind}
 _KEY = re.compile(r"( {0,8}[^\W\d][\w.-]{0,60}):(?!//|[0-9a-fA-F]{0,4}:)")
 
 
@@ -112,7 +113,7 @@ def _field(body: str, closer: str) -> Field:
 
 
 def _tokens(text: str) -> tuple[Token, ...]:
-    return tuple(Token(Kind(str(match.lastgroup)), match[0]) for match in _TOKEN.finditer(text))
+    return tuple(Token(_KINDS[match.lastgroup], match[0]) for match in _TOKEN.finditer(text))
 
 
 def _join(tokens: tuple[Token, ...]) -> str:

@@ -2,9 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +17,8 @@ from jsonschema.validators import validator_for
 from benchmarks.harness import Json, parser, product, row
 from scripts.cluster import Service, new_token
 
+Send = Callable[[list[str], str], list[str]]
+"""Takes lines and their revision, and gives the answers."""
 _FIRST_WITHOUT_HANDSHAKE = "2026-07-28"
 _RESULTS = {
     "initialize": "InitializeResult",
@@ -56,20 +62,42 @@ def faults(schema: Json, kind: str, message: Any) -> list[str]:
     return [f"{kind}: {error.message[:200]}" for error in validator.iter_errors(message)]
 
 
-def converse(command: str, env: dict[str, str], schema_file: Path) -> tuple[int, list[str]]:
-    schema, asked = json.loads(schema_file.read_bytes()), list(requests(schema_file.parent.name))
-    lines = [json.dumps({"jsonrpc": "2.0", "id": number, **each}) for number, each in enumerate(asked)]
-    # Before 2025-11-25 an error must have an id, so no answer to a line without one could be valid.
-    lines += ['{"id": 99}', *["not json", "[]"] * (schema_file.parent.name >= "2025-11-25")]
+def over_stdio(command: str, env: dict[str, str], lines: list[str], revision: str) -> list[str]:
     done = subprocess.run(
         command, shell=True, input="\n".join(lines), capture_output=True, text=True, env=os.environ | env, check=True
     )
-    answers, found = list(map(json.loads, done.stdout.splitlines())), []
+    return done.stdout.splitlines()
+
+
+def over_http(port: int, token: str, lines: list[str], revision: str) -> list[str]:
+    """Without our front, which would answer a malformed line itself."""
+    answers = []
+    for line in lines:
+        headers = {"Authorization": f"Bearer {token}", "MCP-Protocol-Version": revision}
+        headers |= {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        if revision >= _FIRST_WITHOUT_HANDSHAKE:
+            for key, header in (("method", "Mcp-Method"), ("name", "Mcp-Name")):
+                if found := re.search(rf'"{key}": "([^"]+)"', line):
+                    headers[header] = found[1]
+        with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+            connection.request("POST", "/mcp", line, headers)
+            answers.append(connection.getresponse().read().decode())
+    return answers
+
+
+def converse(send: Send, schema_file: Path) -> tuple[int, list[str]]:
+    revision = schema_file.parent.name
+    schema, asked = json.loads(schema_file.read_bytes()), list(requests(revision))
+    lines = [json.dumps({"jsonrpc": "2.0", "id": number, **each}) for number, each in enumerate(asked)]
+    lines.append('{"id": 99}')
+    if revision >= "2025-11-25":  # before that an error must have an id, so no answer to these could be valid
+        lines += ["not json", "[]"]
+    answers, found = list(map(json.loads, send(lines, revision))), []
     for answer in answers:
         found += faults(schema, "JSONRPCMessage", answer)
         if "result" in answer:
             found += faults(schema, _RESULTS[asked[answer["id"]]["method"]], answer["result"])
-    return len(answers), found + ["an answer is missing"] * (len(answers) != len(lines))
+    return len(answers), found if len(answers) == len(lines) else [*found, "an answer is missing"]
 
 
 if __name__ == "__main__":
@@ -84,15 +112,17 @@ if __name__ == "__main__":
             made.palace,
             "--port",
         )
-        ways = {
-            "stdio": {},
-            "full profile": {"MEMPALACE_PROFILE": "full"},
-            "HTTP": {"MEMPALACE_URL": server.url, "MEMPALACE_TOKEN": token},
-            "a front that is refused": {"MEMPALACE_URL": server.url},
+        remote = {"MEMPALACE_URL": server.url}
+        ways: dict[str, Send] = {
+            "stdio": partial(over_stdio, made.command, {}),
+            "full profile": partial(over_stdio, made.command, {"MEMPALACE_PROFILE": "full"}),
+            "HTTP": partial(over_http, server.port, token),
+            "a front on HTTP": partial(over_stdio, made.command, {**remote, "MEMPALACE_TOKEN": token}),
+            "a front that is refused": partial(over_stdio, made.command, remote),
         }
         try:
-            for way, env in ways.items():
+            for way, send in ways.items():
                 for schema_file in schemas:
-                    row(way, schema_file.parent.name, *converse(made.command, env, schema_file))
+                    row(way, schema_file.parent.name, *converse(send, schema_file))
         finally:
             server.stop()

@@ -50,8 +50,8 @@ def locomo(data: Path, by_turn: bool, dated: bool = False) -> Corpus:
     return corpus
 
 
-def hadoop(data: Path) -> Corpus:
-    """Each report that has a known duplicate is a question."""
+def hadoop(data: Path, query_chars: int) -> Corpus:
+    """The start of each report that has a known duplicate is a question."""
     csv.field_size_limit(10**7)
     with (data / "gitbugs-hadoop" / "hadoop_bugs.csv").open(newline="") as file:
         texts = {r["Issue id"]: f"{r['Summary']}\n\n{r['Description']}".strip() for r in csv.DictReader(file)}
@@ -65,7 +65,7 @@ def hadoop(data: Path) -> Corpus:
     drawers = {
         label: {"wing": "bugs", "room": "all", "content": text, "source_file": label} for label, text in texts.items()
     }
-    return Corpus(drawers, [Question(texts[label][:1_000], "bugs", twins[label], label) for label in twins])
+    return Corpus(drawers, [Question(texts[label][:query_chars], "bugs", twins[label], label) for label in twins])
 
 
 def _macs(text: str) -> Iterator[tuple[str, list[str]]]:

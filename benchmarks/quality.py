@@ -8,15 +8,17 @@ from statistics import mean
 
 from benchmarks import corpora
 from benchmarks.corpora import Corpus, Question
-from benchmarks.harness import Json, Product, each_product, parser, row
+from benchmarks.harness import Json, Product, Session, each_product, parser, row
 from scripts.cluster import cluster
 
+_PEERS_MOST_HITS = 100
 WORK: dict[str, tuple[Callable[[Path], Corpus], Sequence[int]]] = {
     "turns": (partial(corpora.locomo, by_turn=True), [10]),
     "dated-turns": (partial(corpora.locomo, by_turn=True, dated=True), [10]),
     "sessions": (partial(corpora.locomo, by_turn=False), [5, 10]),
     "dated-sessions": (partial(corpora.locomo, by_turn=False, dated=True), [5, 10]),
-    "hadoop": (corpora.hadoop, [10]),
+    "hadoop": (partial(corpora.hadoop, query_chars=200), [10]),
+    "hadoop-long": (partial(corpora.hadoop, query_chars=1_000), [10]),
     "identifiers": (corpora.identifiers, [1]),
 }
 
@@ -40,10 +42,18 @@ def hits(product: Product, corpus: Corpus, depth: int) -> list[list[str]]:
         source = hit["source_file"]
         return labels[source] if product.is_peer else by_filing.get((source, hit["text"]), by_source[source])
 
+    def labels_found(session: Session, question: Question) -> list[str]:
+        """The peer can return several chunks of one drawer, so it is asked for more until there are enough drawers."""
+        limit = wanted = depth + bool(question.own)
+        while True:
+            found = [label_of(hit) for hit in product.search(session, question.text, wing=question.wing, limit=limit)]
+            if len(set(found)) >= wanted or len(found) < limit or limit == _PEERS_MOST_HITS:
+                return found
+            limit = min(3 * limit, _PEERS_MOST_HITS)
+
     with product.open() as session:
         product.load(session, drawers)
-        found = (product.search(session, q.text, wing=q.wing, limit=depth + bool(q.own)) for q in corpus.questions)
-        return [[label_of(hit) for hit in results] for results in found]
+        return [labels_found(session, question) for question in corpus.questions]
 
 
 if __name__ == "__main__":

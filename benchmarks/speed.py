@@ -1,5 +1,6 @@
 """Search and filing in an open session: at 1,000 drawers, at 100,000, and over 200 wings with few open files."""
 
+import re
 import shlex
 import sqlite3
 from collections.abc import Sequence
@@ -86,7 +87,8 @@ def many_wings(wings: int) -> None:
                 is_found(session, each) and is_found(session, each, wing=each["wing"]) for each in drawers[:200]
             )
             taken = median_ms(partial(ours.search, session), questions(60))
-            assert "256" in Path(f"/proc/{session.call('status')['server']['pid']}/limits").read_text()
+            limits = Path(f"/proc/{session.call('status')['server']['pid']}/limits").read_text()
+            assert re.search(r"Max open files +256 +256 ", limits)
     row(f"{wings} wings, 256 open files", f"{right} of 200 right", "search, ms", taken)
 
 

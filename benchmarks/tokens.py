@@ -30,7 +30,7 @@ def listings(peer: str | None) -> None:
                 if not profile:
                     session.call("add_drawer", wing="network", room="decisions", content="Area 10 is a stub.")
                     answer = session.request("tools/call", name="mempalace_status", arguments={})
-                    text = answer["result"]["content"][0]["text"]
+                    text = json.dumps(json.loads(answer["result"]["content"][0]["text"]), ensure_ascii=False)
                     row(made.name, "status", "", len(text), tokens(text))
 
 

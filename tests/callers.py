@@ -224,3 +224,7 @@ def http(url, body=None, headers=None, context=None):
         connection.request("GET" if data is None else "POST", parts.path or "/", data, usual | (headers or {}))
         answer = connection.getresponse()
         return SimpleNamespace(status=answer.status, headers=answer.headers, text=answer.read().decode())
+
+
+def story(palace, entity="r1", **more):
+    return [(f["object"], f["valid_from"], f["valid_to"]) for f in palace.kg_timeline(entity, **more)["timeline"]]

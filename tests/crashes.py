@@ -238,7 +238,7 @@ def forked(scenario, work):
 
 
 def campaign(scenario, root, ids, sample):
-    """How many points were tried, and what went wrong at which."""
+    """At how many points the victim was killed, and what went wrong at which."""
     folder = root / "victim"
 
     def attempt(fatal):
@@ -258,6 +258,7 @@ def campaign(scenario, root, ids, sample):
     steps, after = attempt(0)[0][-1], examined()
     assert "unsound" not in (before, after) and (before != after or scenario in ("reindex", "migration", "creation"))
     points, faults = sorted(random.Random(scenario).sample(range(1, steps + 1), min(sample or steps, steps))), []
+    killed = 0
     for point in points:
         prepare(scenario, root, folder)
         said, ending = attempt(point)
@@ -267,8 +268,10 @@ def campaign(scenario, root, ids, sample):
             is_sound = is_sound and examined() == after
         else:
             is_sound = examined() in ([after] if said else [before, after])
-        faults += [point] * (not is_sound or ending not in (0, -signal.SIGKILL))
-    return len(points), faults
+        killed += ending == -signal.SIGKILL  # background threads can make a run a few steps shorter
+        if not is_sound or ending not in (0, -signal.SIGKILL):
+            faults.append(point)
+    return killed, faults
 
 
 if __name__ == "__main__":

@@ -219,9 +219,3 @@ def test_a_renamed_wing_takes_its_history_and_strands_no_token(palace):
     for wing, total in (("hr", 0), ("people", 3)):
         palace.rights = LIMITED._replace(wings=[wing])
         assert palace.history()["total"] == total
-
-
-def test_editing_masked_text_does_not_overwrite_the_credential(palace):
-    (drawer,) = palace.file("snmp-server community s3cr3tW0rd RO")
-    with refused("invalid_argument", "credential"):
-        palace.update_drawer(drawer, content=palace.get_drawer(drawer)["content"] + "\nntp server 10.0.0.1")

@@ -46,6 +46,21 @@ def test_history_by_entity_drawer_agent_and_date(palace):
     assert palace.history(limit=3)["truncated"]
 
 
+def test_history_says_what_an_import_and_a_mining_did_to_an_entity(palace):
+    for date, version in (("2026-01", "17.9"), ("2026-02", "17.12"), ("2026-02", "17.15")):
+        rows = [{"subject": name, "predicate": "runs_version", "object": version} for name in ("R1", "R2")]
+        palace.kg_import(rows, "inventory", date)
+    for name in ("R1", "R2"):
+        pieces = [{"room": "logs", "content": f"{name} was reloaded."}]
+        palace.mine_parts([{"source_file": name, "wing": "net", "pieces": pieces, "fingerprint": "f"}], "run")
+    mined, mended, second, _ = (each["what"] for each in palace.history("R1")["changes"])
+    drawer_id = palace.list_drawers(source_file="R1")["drawers"][0]["drawer_id"]
+    assert mined.startswith(drawer_id) and palace.history(drawer_id=drawer_id)["changes"][0]["what"] == mined
+    assert "R1 → runs_version → 17.9 (from 2026-01 to 2026-02)" in second and "R2" not in second
+    assert "retracted R1 → runs_version → 17.12" in mended
+    assert palace.history("R2", drawer_id)["total"] == 0
+
+
 def test_tidy_proposes_and_applies_only_when_told_and_deletes_nothing(cli, shim):
     shim.file("The core switch needs a new fan.", "The core switch needs a new fan!", "The core switch needs no fan.")
     shim.file("A room of its own.", room="note")

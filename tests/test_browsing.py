@@ -63,11 +63,3 @@ def test_counts_of_40_000_drawers_are_exact(palace):
         palace.add_drawers([{"wing": f"w{wing}", "room": f"r{n % 8}", "content": f"{n}"} for n in range(1_000)])
     assert palace.status()["total_drawers"] == 40_000
     assert palace.get_taxonomy()["taxonomy"] == {f"w{w}": {f"r{r}": 125 for r in range(8)} for w in range(40)}
-
-
-def test_tools_beyond_the_19_work_without_a_profile_and_are_listed_with_one(shim):
-    assert shim.list_drawers()["total"] == 0
-    with shim.open("--profile", "full") as server:
-        listed = {tool["name"]: tool["inputSchema"] for tool in server.request("tools/list")["result"]["tools"]}
-    assert "since" in listed["mempalace_search"]["properties"]
-    assert listed["mempalace_add_drawers"]["properties"]["drawers"]["items"]["required"] == ["wing", "room", "content"]

@@ -1,9 +1,11 @@
 import json
+import os
+import subprocess
 
 import pytest
 
 from mempalace.sources.text import decode
-from tests.callers import Shim, refused
+from tests.callers import BIN, Shim, refused
 
 
 def test_add_search_and_status(cli, tmp_path):
@@ -60,3 +62,10 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
 def test_a_binary_file_is_refused():
     with refused("unreadable_file", "not text"):
         decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" * 9, "logo.png")
+
+
+def test_a_terminal_is_told_when_a_palace_is_made(folder):
+    terminal, other_end = os.openpty()
+    with open(terminal, "rb", buffering=0) as shown, open(other_end, "wb") as stderr:
+        subprocess.run([BIN / "mempalace", "status", "--palace", folder], stderr=stderr, check=True)
+        assert f"There is no palace at {folder}" in shown.read(2_000).decode()

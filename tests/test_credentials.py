@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mempalace.core.credentials import MASK, mask, mask_object, reveal
+from mempalace.palace.transfer import exports
 from tests.callers import bytes_under, refused
 
 SECRET = "Zq7vexil9Tw"
@@ -196,6 +197,7 @@ def test_redact_never_stores_one(palace):
     )
     palace.settle()
     assert SECRET.encode() not in bytes_under(palace.folder)
+    assert SECRET not in str(list(exports.records(palace.new_call(), None, reveal=True)))
 
 
 def test_refuse_rejects_the_write(palace):
@@ -216,3 +218,9 @@ def test_an_error_does_not_repeat_a_secret(palace):
         with pytest.raises(Exception, match=r"\*{8}") as caught:
             call()
         assert SECRET not in str(caught.value.as_result())
+
+
+def test_editing_masked_text_does_not_overwrite_the_credential(palace):
+    (drawer,) = palace.file("snmp-server community s3cr3tW0rd RO")
+    with refused("invalid_argument", "credential"):
+        palace.update_drawer(drawer, content=palace.get_drawer(drawer)["content"] + "\nntp server 10.0.0.1")

@@ -68,13 +68,21 @@ def test_a_compressed_entry_keeps_its_original_and_its_codes(palace):
     (one,), (other,) = (each["codes"] for each in written)
     assert one != other and written[0]["aaak"] == f"asked {one} to reload core"
 
-    def contents(**more):
-        return [entry["content"] for entry in palace.diary_read("ops", **more)["entries"]]
+    def read(**more):
+        return contents(palace.diary_read("ops", **more))
 
-    assert contents() == [second, first]
-    assert contents(format="aaak", topic="CORE") == [written[0]["aaak"]]
-    assert contents(since="2026-03-02", until="2026-04") == [second]
+    assert read() == [second, first]
+    assert read(format="aaak", topic="CORE") == [written[0]["aaak"]]
+    assert read(since="2026-03-02", until="2026-04") == [second]
     palace.diary_write("ops", f"{one}.req:new.vlan")
-    assert contents(format="plain", last_n=1) == ["Alice Carter req: new vlan"]
+    assert read(format="plain", last_n=1) == ["Alice Carter req: new vlan"]
     palace.diary_write("ops", english := f"{one} is a site. Try show run | include ntp.")
-    assert contents(format="plain", last_n=1) == [english]
+    assert read(format="plain", last_n=1) == [english]
+
+
+def test_an_entry_shows_the_date_by_which_it_is_filtered(palace):
+    palace.now = "2026-04-10"
+    palace.diary_write("ops", "SESSION:2026-04-08|optic.replaced")
+    (entry,) = palace.diary_read("ops", until="2026-04-08")["entries"]
+    assert (entry["date"], entry["dated"]) == ("2026-04-10", "2026-04-08")
+    assert palace.search("optic", until="2026-04-08")["results"][0]["dated"] == "2026-04-08"

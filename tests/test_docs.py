@@ -1,9 +1,11 @@
 import doctest
+import json
 import re
 
 import pytest
 
-from mempalace.store.settings import Settings
+from mempalace.sources.facts import Layout, read_facts
+from mempalace.store.settings import Settings, SettingsFile
 from scripts import reference
 from tests.callers import ROOT, run
 
@@ -30,3 +32,27 @@ def test_links_lead_somewhere_and_examples_print_what_is_shown(page, folder):
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
     for command, shown in re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", text, re.MULTILINE):
         assert run("sh", "-c", command, cwd=ROOT, env={"MEMPALACE_PALACE_PATH": str(folder)}).stdout == shown
+
+
+def blocks(language, *pages):
+    found = [each for page in pages for each in re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text())]
+    assert found
+    return found
+
+
+def test_the_examples_of_settings_and_imports_are_read(tmp_path):
+    for text in blocks("yaml", *PAGES):
+        (tmp_path / "palace.yaml").write_text(text)
+        assert SettingsFile(tmp_path).current() != Settings()
+    for text in blocks("csv", *PAGES):
+        (tmp_path / "facts.csv").write_text(text)
+        assert {row.subject for row in read_facts(tmp_path / "facts.csv", Layout()).rows} == {"edge-1"}
+
+
+def test_the_skills_calls_work_in_their_order(palace):
+    palace.kg_add("R1", "runs_version", "17.9.4a", "2025")
+    script, episode = "".join(blocks("sh", ROOT / "skills/mempalace/SKILL.md")), ""
+    for name, arguments in re.findall(r"(?m)^call (mempalace_\w+) '(.*)'$", script):
+        result = palace.call(name, json.loads(arguments.replace("episode_…", episode)))
+        episode = result.get("episode_id", episode)
+    assert [each["action"] for each in palace.episode("show", episode)["writes"]] == ["add_drawer", "kg_supersede"]

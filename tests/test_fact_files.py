@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from mempalace.sources.facts import Layout, read_facts, source_name
-from tests.callers import refused
+from tests.callers import refused, story
 
 FACTS = [("Zürich-r1", "runs_version", "17.10", "2026-03-04"), ("r2", "note", "a, b", "2026-03-15")]
 
@@ -65,9 +65,9 @@ HEAD = "subject,predicate,object,valid_from\n"
         ("- [a, b, c]\n- {subject: a, site: {x: y}}\n", ["line 2", "nested"]),
         ("- " + "[" * 50_000, ["nest"]),
         (
-            "- &a [x, x, x]\n"
-            + "".join(f"- &{b} [{f'*{a}, ' * 9}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)),
-            ["line"],
+            "- a: &a [x, x, x]\n"
+            + "".join(f"  {b}: &{b} [{f'*{a}, ' * 9}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)),
+            ["expand too far"],
         ),
     ],
     ids=range(17),
@@ -100,10 +100,6 @@ def snapshot(palace, date, *versions, source="netbox", subject="r1", **more):
     return palace.kg_import([*rows, {"subject": "always", "predicate": "is", "object": "there"}], source, date, **more)
 
 
-def story(palace, entity="r1"):
-    return [(fact["object"], fact["valid_from"], fact["valid_to"]) for fact in palace.kg_timeline(entity)["timeline"]]
-
-
 def test_snapshots_become_history_in_any_order(palace):
     nights = [("2026-01", "1.0"), ("2026-02", "1.0"), ("2026-03", "2.0"), ("2026-04", "1.0"), ("2026-05",)]
     for number, order in enumerate(permutations(nights)):
@@ -132,6 +128,18 @@ def test_a_mended_export_of_the_same_date_replaces_the_first(palace):
     snapshot(palace, "2026-02", "9.9")
     snapshot(palace, "2026-02", "1.0")
     assert story(palace) == [("1.0", "2026-01", None)]
+
+
+def test_a_snapshot_names_its_changes_and_warns_when_it_overrules_a_correction(palace):
+    snapshot(palace, "2026-01", "1.0")
+    palace.kg_correct("fact_1", object="1.1")
+    tried = snapshot(palace, "2026-02", "1.0", dry_run=True)
+    assert tried["ended_facts"] == ["r1 → runs_version → 1.1 (from 2026-01 to 2026-02)"]
+    assert tried["added_facts"] == tried["restated"] == ["r1 → runs_version → 1.0 (from 2026-02, with no end)"]
+    assert "Mend the source" in snapshot(palace, "2026-02", "1.0")["warning"]
+    assert "warning" not in snapshot(palace, "2026-02", "1.1")
+    assert story(palace) == [("1.1", "2026-01", None)]
+    assert "warning" not in snapshot(palace, "2026-03", "1.0")
 
 
 def test_a_large_import_is_all_or_nothing(cli, tmp_path):

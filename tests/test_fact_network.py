@@ -2,6 +2,7 @@
 
 import pytest
 
+from mempalace.core.bounds import version_in
 from tests.callers import Direct, refused
 
 NETWORK = """
@@ -158,3 +159,32 @@ def test_a_handover_of_a_symmetric_fact_is_paired_whichever_way_it_was_stored(pa
     palace.kg_supersede("c2", "bgp_peer", "AS5", "AS6", "2026-07")
     (pair,) = palace.kg_diff("2026-07", "2026-07")["changed"]
     assert brief([pair["old"], pair["new"]]) == ["c2 AS5", "c2 AS6"]
+
+
+def test_neither_an_alias_nor_a_masked_value_is_a_node(palace):
+    palace.kg_add("CORE1.example.net", "connects_to", "fw-1")
+    palace.kg_add("core-1", "snmp_community", "s3cr3tOne")
+    palace.kg_alias("merge", "core-1", "CORE1.example.net")
+    assert {node["name"] for node in palace.kg_graph()["nodes"]} == {"core-1", "fw-1"}
+
+
+@pytest.mark.parametrize(
+    ("bound", "expected"),
+    [
+        ("<17.12", ["17.9.4", "17.9.4a"]),
+        ("<=17.12", ["17.9.4", "17.9.4a", "17.12.4"]),
+        (">17.12", ["17.15.1"]),
+        ("<=17.9.4", ["17.9.4"]),
+        (">17.9.4, <17.12", ["17.9.4a"]),
+        ("!=17.9", ["17.12.4", "17.15.1"]),
+    ],
+)
+def test_a_bound_of_two_numbers_is_a_whole_train(bound, expected):
+    assert list(filter(version_in(bound), ["17.9.4", "17.9.4a", "17.12.4", "17.15.1"])) == expected
+
+
+def test_a_drawings_changes_do_not_depend_on_the_rest_of_the_network(palace, monkeypatch):
+    monkeypatch.setattr("mempalace.palace.facts.diff.MOST_CHANGES", 5)
+    palace.kg_import([{"subject": f"r{n}", "predicate": "feeds", "object": f"s{n}"} for n in range(9)], "s", "2026-02")
+    drawn = palace.kg_graph("2026-03", centre="r1", since="2026-01")
+    assert brief(drawn["diff"]["added"]) == ["r1 s1"]

@@ -4,16 +4,12 @@ from itertools import permutations
 
 import pytest
 
-from tests.callers import refused
+from tests.callers import refused, story
 
 
 @pytest.fixture(autouse=True)
 def _stopped_clock(palace):
     palace.now = "2026-10-01T12:00:00Z"
-
-
-def story(palace, entity="r1", **more):
-    return [(f["object"], f["valid_from"], f["valid_to"]) for f in palace.kg_timeline(entity, **more)["timeline"]]
 
 
 def test_a_handover_is_one_step_and_safe_to_repeat(palace):

@@ -1,6 +1,7 @@
 """Export and import, backup and restore, purge and doctor."""
 
 import json
+import os
 import sqlite3
 import stat
 import threading
@@ -9,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from mempalace import Client
-from tests.callers import Cli, Shim, bytes_under, refused
+from tests.callers import Cli, Direct, Shim, bytes_under, eventually
 from tests.samples import REMARK, config
 
 pytestmark = pytest.mark.slow
@@ -89,6 +90,7 @@ def test_a_backup_taken_during_writes_restores_whole(cli, lived_in, tmp_path):
 
     (writer := threading.Thread(target=write)).start()
     try:
+        eventually(lambda: len(acknowledged) >= 3)
         before = len(acknowledged)
         assert "credentials" in cli("backup", tmp_path / "b.zip").stderr
         former = cli.json("restore", tmp_path / "b.zip")["note"]
@@ -164,46 +166,32 @@ def test_doctor_finds_each_store_out_of_step_and_mends_it(cli, shim):
     assert (shim.status()["total_drawers"], shim.texts("blue cabinet")[0]) == (3, REMARK)
 
 
-def test_a_drawer_moves_under_its_id_and_its_old_place_can_be_used_again(palace):
-    (drawer_id,) = palace.file(REMARK)
-    palace.settle()
-    assert palace.update_drawer(drawer_id, "stores", "spares", occurred_at="2020")["changed"] is True
-    assert palace.update_drawer(drawer_id, "stores")["changed"] is False
-    assert palace.get_taxonomy()["taxonomy"] == {"stores": {"spares": 1}}
-    assert palace.search("transceivers", wing="stores", until="2020")["results"][0]["drawer_id"] == drawer_id
-    assert palace.file(REMARK) != [drawer_id]
-    palace.update_drawer(drawer_id, content="The cabinet is red now.")
-    assert palace.texts("cabinet", wing="stores") == ["The cabinet is red now."]
-    assert [each["content"] for each in palace.list_versions(drawer_id=drawer_id)["drawers"]] == [REMARK]
-    palace.settle()
-    assert palace.check()["problems"] == []
+def test_an_export_carries_links_labels_and_feedback(tmp_path):
+    with Direct(tmp_path / "a") as first:
+        (old,) = first.file("The gateway is 10.0.0.1.", tags=["lan"], expires_at="2099")
+        (new,) = first.file("The gateway is 10.0.0.2.", kind="correction", supersedes=old, priority=3, about="R1")
+        decision = first.recall("which gateway")["decision_id"]
+        first.feedback(decision, True)
+        before = [first.get_drawer(old), first.get_drawer(new), first.explain(decision)]
+    Cli(tmp_path / "a")("export", file := tmp_path / "all.jsonl")
+    (second := Cli(tmp_path / "b"))("import", file)
+    asked = [
+        ("get_drawer", {"drawer_id": old}),
+        ("get_drawer", {"drawer_id": new}),
+        ("explain", {"decision_id": decision}),
+    ]
+    assert [second.json("call", tool, json.dumps(given)) for tool, given in asked] == before
 
 
-def test_delete_by_source_only_counts_until_it_is_confirmed(palace):
-    palace.file("one", "two", source_file="old.log")
-    palace.file("three", source_file="new.log")
-    assert [palace.delete_by_source("old.log")[key] for key in ("count", "changed", "dry_run")] == [2, False, True]
-    assert "old.log" in palace.delete_by_source("old.lgo", confirm=True)["suggestions"]
-    assert palace.delete_by_source("old.log", confirm=True)["count"] == 2
-    assert palace.texts("one") == ["three"]
-
-
-def test_rename_and_merge(palace):
-    for wing, room in (("dc1", "bgp"), ("dc1", "routing"), ("dc-one", "bgp"), ("wan", "bgp")):
-        palace.file(f"{wing} {room}", wing=wing, room=room)
-    palace.create_tunnel("dc-one", "bgp", "dc1", "routing")
-    palace.settle()
-    assert palace.rename("DC1", wing="dc-one")["merged"] is True
-    assert palace.rename("peering", wing="dc1", room="bgp") == {
-        "success": True,
-        "changed": True,
-        "drawers": 2,
-        "merged": False,
-    }
-    assert palace.rename("WAN", wing="wan")["changed"] is True
-    assert palace.get_taxonomy()["taxonomy"] == {"dc1": {"routing": 1, "peering": 2}, "WAN": {"bgp": 1}}
-    assert palace.list_tunnels()[0]["source"] == {"wing": "dc1", "room": "peering"}
-    with refused("not_found", "dc-one"):
-        palace.rename("x", wing="dc-one")
-    palace.settle()
-    assert palace.check()["problems"] == []
+@pytest.mark.parametrize(("command", "name"), [("export", "a.jsonl"), ("export", "a.md"), ("backup", "a.zip")])
+def test_only_an_earlier_copy_is_overwritten_unasked(cli, shim, tmp_path, command, name):
+    shim.file(REMARK)
+    (file := tmp_path / name).write_text("My own notes.")
+    assert "--force" in cli(command, file, check=False).stderr and file.read_text() == "My own notes."
+    cli(command, file, "--force")
+    shim.file("A second drawer.")
+    first = file.read_bytes()
+    cli(command, file)
+    assert file.read_bytes() != first
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert "device" in cli(command, pipe, "--force", check=False).stderr and pipe.is_fifo()

@@ -1,10 +1,8 @@
 """Links, kinds and labels, expiry, and staleness."""
 
-import json
-
 import pytest
 
-from tests.callers import Cli, Direct, refused
+from tests.callers import refused
 
 
 def ids(results):
@@ -170,18 +168,17 @@ def test_a_fact_that_was_wrong_or_that_holds_again(palace):
     assert palace.get_drawer(note)["stale"]
 
 
-def test_an_export_carries_links_labels_and_feedback(tmp_path):
-    with Direct(tmp_path / "a") as first:
-        (old,) = first.file("The gateway is 10.0.0.1.", tags=["lan"], expires_at="2099")
-        (new,) = first.file("The gateway is 10.0.0.2.", kind="correction", supersedes=old, priority=3, about="R1")
-        decision = first.recall("which gateway")["decision_id"]
-        first.feedback(decision, True)
-        before = [first.get_drawer(old), first.get_drawer(new), first.explain(decision)]
-    Cli(tmp_path / "a")("export", file := tmp_path / "all.jsonl")
-    (second := Cli(tmp_path / "b"))("import", file)
-    asked = [
-        ("get_drawer", {"drawer_id": old}),
-        ("get_drawer", {"drawer_id": new}),
-        ("explain", {"decision_id": decision}),
-    ]
-    assert [second.json("call", tool, json.dumps(given)) for tool, given in asked] == before
+@pytest.mark.parametrize(
+    ("note", "is_stale"),
+    [
+        ("R1 runs 17.9.4a, and we removed its old line card.", True),
+        ("R1 runs 17.9.4a. We plan to go to 17.12.1.", True),
+        ("R1 peers with R2, which runs 17.9.4a.", False),
+        ("R1 no longer runs 17.9.4a.", False),
+    ],
+)
+def test_staleness_goes_by_the_clause_and_the_date(palace, note, is_stale):
+    palace.file(note, occurred_at="2026-01-10")
+    palace.kg_add("R1", "runs_version", "17.9.4a", "2025-01-01")
+    palace.kg_supersede("R1", "runs_version", "17.9.4a", "17.12.1", "2026-03-15")
+    assert palace.search("R1")["results"][0].get("stale", False) == is_stale

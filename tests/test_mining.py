@@ -236,6 +236,8 @@ def test_a_file_of_many_parts_keeps_its_order_and_refuse_skips_only_the_file(cli
     mined = cli.json("mine", notes, "--no-wait")
     assert [each.get("added") for each in mined["files"]] == [2, 230, None]
     assert "credential" in mined["files"][2]["reason"]
+    latest_first = shim.list_drawers(source_file=str(notes / "long.md"), limit=300)["drawers"]
+    assert [each["content"].split()[2] for each in reversed(latest_first)] == [str(n) for n in range(230)]
     assert cli.json("mine", notes, "--no-wait")["unchanged"] == 2
 
 
@@ -250,7 +252,7 @@ def test_watch_takes_what_is_written_later(shim, notes):
             watcher.terminate()
 
 
-def test_a_repeated_turn_or_section_is_kept_under_each_of_its_dates(cli, shim, notes):
+def test_a_repeated_turn_is_kept_under_each_of_its_dates(cli, shim, notes):
     days = {"2026-01-01": "all up", "2026-02-01": "all up", "2026-03-01": "peer down"}
     turns = [
         {**said(*turn), "timestamp": day} for day in days for turn in (("user", "check bgp"), ("assistant", days[day]))

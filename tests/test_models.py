@@ -27,6 +27,7 @@ def test_reindex_changes_the_model_keeps_the_settings_and_resumes_after_a_crash(
         tokenizer.write("\n")
     assert cli.json("reindex", "--model", other) == {"success": True, "model": str(other), "drawers": 400}
     assert (cli.folder / "palace.yaml").read_text() == f"# ours\ntimezone: Europe/Berlin\nmodel: {other}\n"
+    assert (cli.folder / "palace.yaml").stat().st_mode & 0o077 == 0
 
     with shim.open() as session:
         assert session.reindex()["pending"] > 300

@@ -5,7 +5,7 @@ import re
 
 from mempalace.tools import TOOLS
 from mempalace.tools.profiles import FAMILIES
-from tests.callers import ROOT, tool_call
+from tests.callers import tool_call
 
 
 def listing(server):
@@ -16,9 +16,7 @@ def test_a_tool_outside_the_profile_names_its_family_and_flag(shim):
     with shim.open("--profile", "recall,diary") as server:
         assert set(listing(server)) == {*"recall explain feedback walk diary_write diary_read capabilities".split()}
         error = server.ask(tool_call("mempalace_kg_stats", {}))["error"]
-        assert error["code"] == -32601 and "--profile diary,facts,recall" in error["message"].replace(
-            "recall,facts", "facts,recall"
-        )
+        assert error["code"] == -32601 and "--profile diary,recall,facts" in error["message"]
         (family,) = server.capabilities("facts", True)["families"]
         assert not family["loaded"] and all(each["input_schema"] for each in family["tools"])
     assert "mempalace_capabilities" in shim.status()["more"]
@@ -48,8 +46,11 @@ def test_a_table_holds_what_the_list_does(palace):
     assert [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]] == palace.list_drawers()["drawers"]
 
 
-def test_the_skill_calls_real_tools_with_valid_arguments():
-    calls = re.findall(r"(mempalace_\w+) '(\{.*\})'", (ROOT / "skills/mempalace/SKILL.md").read_text())
-    assert len(calls) > 8
-    for name, arguments in calls:
-        TOOLS[name].read(json.loads(arguments))
+def test_tools_beyond_the_19_work_without_a_profile_and_are_listed_with_one(shim):
+    assert shim.list_drawers(since="2026")["total"] == 0
+    with shim.open() as server:
+        assert list(listing(server)["search"]["inputSchema"]["properties"]) == ["query", "limit", "wing", "room"]
+    with shim.open("--profile", "full") as server:
+        listed = {tool["name"]: tool["inputSchema"] for tool in server.request("tools/list")["result"]["tools"]}
+    assert "since" in listed["mempalace_search"]["properties"]
+    assert listed["mempalace_add_drawers"]["properties"]["drawers"]["items"]["required"] == ["wing", "room", "content"]

@@ -76,7 +76,17 @@ def test_a_palace_of_a_later_release_is_refused_untouched(engine, folder, reques
         else:
             with closing(sqlite3.connect(folder / "drawers.sqlite3")) as connection:
                 connection.execute("PRAGMA user_version = 999")
-        before = bytes_under(folder)
+
+        def stored():
+            if engine == "sqlite":
+                return bytes_under(folder)
+            with psycopg.connect(palace.servers.split()[1]) as connection:
+                tables = connection.execute(
+                    "SELECT schemaname, tablename FROM pg_tables WHERE schemaname ~ 'mempalace'"
+                )
+                return {name: connection.execute("TABLE {}.{}".format(*name)).fetchall() for name in tables.fetchall()}
+
+        before = stored()
         with refused("palace_too_new", "999"):
             palace.file("Not here.")
-        assert bytes_under(folder) == before
+        assert before and stored() == before

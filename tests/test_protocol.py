@@ -72,6 +72,9 @@ def test_bad_lines_get_protocol_errors_and_the_session_goes_on(shim):
     with shim.open() as server:
         lines = [b"null", b"[]", b"not json", b'{"id": 4}', b"[" * 100_000]
         assert [server.ask(line)["error"]["code"] for line in lines] == [-32600, -32600, -32700, -32600, -32700]
+        assert (
+            server.ask({"jsonrpc": "2.0", "id": 2, "method": "ping", "error": {"code": 1, "message": "x"}})["id"] == 2
+        )
         assert server.request("no/such")["error"]["code"] == -32601
         assert "mempalace_search" in server.ask(tool_call("mempalace_serch", {}))["error"]["message"]
         assert server.request("tools/call", name="mempalace_status", arguments=[1])["error"]["code"] == -32602
@@ -95,11 +98,15 @@ def test_a_failure_has_four_keys_and_a_cut_list_a_second_block(shim):
         failure = server.ask(tool_call("mempalace_delete_drawer", {"drawer_id": "x"}))["result"]
         server.file("a", room="one")
         server.file("b", room="two")
-        cut = server.ask(tool_call("mempalace_traverse", {"start_room": "one", "limit": 1}))["result"]
+        for room in ("one", "two"):
+            server.file("c", wing="other", room=room)
+        asked = {"traverse": {"start_room": "one", "limit": 1}, "find_tunnels": {"limit": 1}}
+        cuts = [server.ask(tool_call(f"mempalace_{tool}", given))["result"] for tool, given in asked.items()]
     assert failure["isError"] is True
     assert list(json.loads(failure["content"][0]["text"])) == ["success", "error", "code", "hint"]
-    rooms, note = (json.loads(block["text"]) for block in cut["content"])
-    assert (len(rooms), note["truncated"]) == (1, True)
+    for cut in cuts:
+        rooms, note = (json.loads(block["text"]) for block in cut["content"])
+        assert (len(rooms), note["truncated"]) == (1, True)
 
 
 @pytest.mark.parametrize("env", [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}], ids=str)

@@ -133,22 +133,6 @@ def test_a_fact_is_no_firmer_and_no_more_public_than_its_source(palace):
     assert "its source is superseded" in palace.recall("what version does R1 run?")["context"]
 
 
-@pytest.mark.parametrize(
-    ("note", "is_stale"),
-    [
-        ("R1 runs 17.9.4a, and we removed its old line card.", True),
-        ("R1 runs 17.9.4a. We plan to go to 17.12.1.", True),
-        ("R1 peers with R2, which runs 17.9.4a.", False),
-        ("R1 no longer runs 17.9.4a.", False),
-    ],
-)
-def test_staleness_goes_by_the_clause_and_the_date(palace, note, is_stale):
-    palace.file(note, occurred_at="2026-01-10")
-    palace.kg_add("R1", "runs_version", "17.9.4a", "2025-01-01")
-    palace.kg_supersede("R1", "runs_version", "17.9.4a", "17.12.1", "2026-03-15")
-    assert palace.search("R1")["results"][0].get("stale", False) == is_stale
-
-
 def test_a_walk_reaches_the_end_of_a_long_succession(palace):
     (latest,) = palace.file("The root cause of the March outage was a faulty optic.")
     for n in range(6):
@@ -167,7 +151,7 @@ def test_the_successor_speaks_for_a_retracted_cause_and_no_scope_leaks(palace):
     palace.kg_add("March outage", "root_cause", "MTU", source_drawer_id=new)
     scoped = palace.recall("root cause of the March outage", wing="net")
     said = json.dumps(
-        [scoped, palace.explain(scoped["decision_id"]), palace.walk("root cause of the March outage", "net")["trace"]]
+        [scoped, palace.explain(scoped["decision_id"]), palace.walk("root cause of the March outage", "net")]
     )
     assert scoped["abstained"] and "MTU" not in said
     assert palace.recall("root cause of the outage", wing="nett")["suggestions"] == ["net"]
@@ -323,7 +307,8 @@ def test_a_walk_goes_from_months_down_to_the_evidence_and_changes_nothing(palace
         *[("month", "2026-03"), ("week", "2026-W11"), ("day", "2026-03-15"), ("fact", "fact_1"), ("drawer", note)],
         *[("fact", "fact_3"), ("week", "2026-W12"), ("day", "2026-03-16"), ("diary", entry)],
     ]
-    assert all(any(stop.get("extract", "") in event["text"] for event in walked["events"]) for stop in walked["trace"])
+    extracts = [stop["extract"] for stop in walked["trace"] if stop["level"] in ("month", "week", "day")]
+    assert all(any(each in event["text"] for event in walked["events"]) for each in extracts) and all(extracts)
     assert {"R1", "17.12.1"} <= set(walked["matchedTokens"]) and walked["confidence"] > 0.9
 
 

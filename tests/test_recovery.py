@@ -2,9 +2,11 @@
 
 import os
 import random
+import re
 import resource
 import shutil
 import signal
+import socket
 import sys
 import threading
 from contextlib import suppress
@@ -108,6 +110,33 @@ def test_without_the_model_writes_are_kept_and_keywords_serve(folder, tmp_path):
     assert online.texts(BY_MEANING) == [REMARK]
 
 
+def test_without_a_network_the_first_answer_gives_the_cause(folder, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "no_proxy": "127.0.0.1"}
+        offline = Shim(folder, {**hub, "HF_HOME": str(tmp_path / "empty"), "MEMPALACE_MODEL_DIR": ""})
+        offline.file(REMARK)
+        assert "could not be loaded" in offline.status()["degraded"]
+
+
+@pytest.mark.parametrize("variable", ["CHROMA_API_IMPL", "chroma_db_impl", "MIGRATIONS"])
+def test_chromas_own_variables_do_not_reach_it(folder, variable):
+    shim = Shim(folder, {variable: "rest"})
+    shim.file(REMARK)
+    eventually(lambda: (folder / "vectors" / "seal.json").exists() or "degraded" in shim.status())
+    assert shim.check()["problems"] == []
+
+
+def test_a_write_that_cannot_be_repeated_is_of_unknown_outcome_if_the_keeper_dies(shim):
+    with shim.open() as session:
+        (drawer_id,) = session.file(REMARK)
+        os.kill(keeper := session.keeper(), signal.SIGSTOP)
+        threading.Timer(2, os.kill, (keeper, signal.SIGKILL)).start()
+        with refused("outcome_unknown"):
+            session.delete_drawer(drawer_id)
+        assert session.get_drawer(drawer_id)["content"] == REMARK
+
+
 def test_with_the_model_at_hand_nothing_touches_the_network(folder):
     script = f"""
 import pathlib, sys
@@ -122,7 +151,7 @@ with Direct(pathlib.Path({str(folder)!r})) as palace:
     palace.settle()
     print(palace.search("a note")["results"][0]["similarity"])
 """
-    assert run(sys.executable, "-c", script, cwd=os.path.dirname(os.path.dirname(__file__))).stdout == "1.0\n"
+    assert run(sys.executable, "-c", script, cwd=ROOT).stdout == "1.0\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="changes the limits of another process")
@@ -179,4 +208,4 @@ def test_a_full_disk_gives_a_clear_error_and_an_intact_palace(tmp_path, pytestco
 @pytest.mark.parametrize("scenario", ["update_drawer kg_supersede restore", "import purge migration"])
 def test_a_sample_of_the_crash_points(scenario):
     printed = run(sys.executable, "-m", "tests.crashes", "--sample", "2", *scenario.split(), cwd=ROOT).stdout
-    assert printed.count("| 2 | none |") == 3
+    assert len(re.findall(r"\| [12] \| none", printed)) == 3

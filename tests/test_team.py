@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import socket
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -133,6 +134,8 @@ def test_refusals_health_and_metrics(serve, folder):
         ({**team.headers, "Host": "palace.example:443"}, 200),
     ):
         assert http(f"{server.url}/mcp", tool_call("mempalace_kg_stats", {}), headers).status == status
+    malformed = [json.loads(http(f"{server.url}/mcp", body, limited.headers).text) for body in ({"id": 9}, [])]
+    assert [answer.get("id", "none") for answer in malformed] == [9, "none"]
     assert [http(f"{server.url}/{route}").status for route in ("healthz", "readyz", "metrics")] == [200, 200, 401]
     assert http(f"{server.url}/metrics", None, limited.headers).status == 403
     metrics = http(f"{server.url}/metrics", None, team.headers).text
@@ -247,3 +250,18 @@ def test_export_and_import_move_a_palace_there_and_back(servers, shim, tmp_path)
     assert Shim(shared).kg_add("R2", "in", "lab")["changed"] and not list(shared.glob("*.sqlite3"))
     assert "PostgreSQL" in Cli(shared)("backup", tmp_path / "backup.zip", check=False).stderr
     stop_keeper(str(shared))
+
+
+def test_a_proxy_is_not_asked_for_chroma_and_a_bad_timeout_is_a_bad_setting(servers, folder):
+    folder.mkdir()
+    (folder / "palace.yaml").write_text(settings := servers.settings())
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        shim = Shim(
+            folder, {"http_proxy": f"http://127.0.0.1:{closed.getsockname()[1]}", "no_proxy": "", "NO_PROXY": ""}
+        )
+        shim.file("The fan tray is noisy.")
+        assert "degraded" not in shim.search("fan")
+    (folder / "palace.yaml").write_text(settings.replace("\n", "?connect_timeout=5s\n", 1))
+    with refused("invalid_settings", "postgres"):
+        shim.status()

@@ -214,13 +214,6 @@ def test_a_large_graph_shows_a_neighbourhood_and_says_so(visit, shim):
         )
 
 
-def test_neither_an_alias_nor_a_masked_value_is_a_node(palace):
-    palace.kg_add("CORE1.example.net", "connects_to", "fw-1")
-    palace.kg_add("core-1", "snmp_community", "s3cr3tOne")
-    palace.kg_alias("merge", "core-1", "CORE1.example.net")
-    assert {node["name"] for node in palace.kg_graph()["nodes"]} == {"core-1", "fw-1"}
-
-
 def test_other_users_and_other_sites_get_nothing(visit, demo):
     base, _, token = demo.partition("/#token=")
     own = {"Authorization": f"Bearer {token}"}

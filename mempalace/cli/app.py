@@ -1,6 +1,7 @@
 """What all commands share: the application, its common options, and the way to call a tool."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -47,6 +48,8 @@ def options(
 @contextmanager
 def connected(palace: str | None) -> Iterator[ToolSession]:
     with closing(ToolSession(palace, "cli")) as session:
+        if not (session.url or os.path.exists(session.palace)) and sys.stderr.isatty():
+            output.say(f"There is no palace at {session.palace}, so a new one is made.", "yellow", to_stderr=True)
         yield session
 
 

@@ -115,7 +115,7 @@ def diary(
         return run(palace, "diary_write", lambda result: say(f"Wrote {result['entry_id']}"), **written)
 
     def show(result: Any) -> None:
-        rows = [(each["timestamp"], each["topic"], each["content"]) for each in result["entries"]]
+        rows = [(each.get("dated") or each["timestamp"], each["topic"], each["content"]) for each in result["entries"]]
         return table(["when", "topic", "entry"], rows) if rows else say(f"{agent} has written no such entries.")
 
     wanted = {"topic": topic, "since": since, "until": until, "format": "plain" if plain else None}
@@ -124,7 +124,7 @@ def diary(
 
 def _show_hits(result: Any) -> None:
     for number, hit in enumerate(result["results"], 1):
-        when = hit.get("occurred_at") or hit["filed_at"][:10]
+        when = hit.get("occurred_at") or hit.get("dated") or hit["filed_at"][:10]
         source = ":".join(filter(None, (hit["source_file"], hit.get("lines"))))
         copies = f"  (+{hit['copies']} identical)" if "copies" in hit else ""
         say(f"{number}. {hit['wing']} / {hit['room']}  {when}  {source}{copies}".strip(), "bold")

@@ -24,12 +24,8 @@ def import_facts(
     source = source or (None if str(file) == "-" else source_name(file))
     if snapshot and not source:
         raise invalid("A snapshot from stdin has no name to tell its source by.", "Give --source NAME.")
-    if snapshot:
-        snapshot = (
-            iso_dates("--snapshot", {snapshot: 0}, layout.day_first)[snapshot]
-            if layout.day_first is not None
-            else snapshot
-        )
+    if snapshot and layout.day_first is not None:
+        snapshot = iso_dates("--snapshot", {snapshot: 0}, layout.day_first)[snapshot]
     gc.disable()  # the rows all live until the command ends
     with located(str(file)):
         rows, ignored = read_facts(file, layout)
@@ -43,6 +39,9 @@ def import_facts(
     def show(done: Any) -> None:
         counts = f"{done['added']:,} added or changed, {done['ended']:,} ended"
         say(f"{done['rows']:,} facts read: {counts}.")
+        for key, label in (("ended_facts", "ended"), ("added_facts", "added"), ("restated", "back again")):
+            for fact in done.get(key, ()):
+                say(f"  {label}: {fact}")
         show_conflicts(done)
 
     output.present(result, show)

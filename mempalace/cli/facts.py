@@ -225,7 +225,7 @@ def _run_whole(palace: str | None, tool: str, show: Callable[[Any], None], /, **
     with connected(palace) as session:
         whole = page = session.call(tool, asked)[0]
         if whole.get("truncated"):
-            now = Clock(UTC, time.time_ns() // 1000).parse("now", "now").text
+            now = session.call("kg_diff", {"since": "now", "until": "now"})[0]["until"]  # our clock may be behind
             asked["known_at"] = asked["known_at"] or now
             whole = page = session.call(tool, asked)[0]
         offset = 0

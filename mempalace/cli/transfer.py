@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 _HOLDS_SECRETS = "It holds the palace's credentials in clear, and only you can read it."
 
 
+Force = Annotated[bool, typer.Option("--force", help="Overwrite a file even if it is no export or backup of ours.")]
+
+
 class Form(StrEnum):
     JSONL = "jsonl"
     MARKDOWN = "markdown"
@@ -37,15 +40,17 @@ def export(
     reveal: Annotated[
         bool, typer.Option("--reveal", help="Leave credentials in clear in a wing or in Markdown too.")
     ] = False,
+    force: Force = False,
     palace: Palace = None,
     as_json: AsJson = False,
 ) -> None:
     """Write everything, history included, as JSON Lines; or as Markdown to read."""
-    from mempalace.palace.transfer import exports, markdown
+    from mempalace.palace.transfer import export_format, exports, markdown
 
     is_markdown = form is Form.MARKDOWN or (form is None and file.suffix.lower() == ".md")
     reveal = reveal or not (wing or is_markdown)
-    with beside_the_keeper(palace) as call, _private_file(file, call.palace.folder) as sink:
+    _check_target(file, palace, force, markdown.FIRST_LINE if is_markdown else export_format.FORMAT)
+    with beside_the_keeper(palace) as call, _private_file(file) as sink:
         as_json_lines = (
             json.dumps(record, ensure_ascii=False) + "\n" for record in exports.records(call, wing, reveal)
         )
@@ -57,13 +62,17 @@ def export(
 
 @app.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="Where to write it.")], palace: Palace = None, as_json: AsJson = False
+    file: Annotated[Path, typer.Argument(help="Where to write it.")],
+    force: Force = False,
+    palace: Palace = None,
+    as_json: AsJson = False,
 ) -> None:
     """Copy the palace into one zip file, as it is at one moment. Callers can go on writing."""
-    from mempalace.store.files import write_backup
+    from mempalace.store.files import MANIFEST, write_backup
 
     own_folder(palace, needs_files=True)
-    with beside_the_keeper(palace) as call, _private_file(file, call.palace.folder) as sink:
+    _check_target(file, palace, force, MANIFEST)
+    with beside_the_keeper(palace) as call, _private_file(file) as sink:
         write_backup(call.palace.folder, sink)
     if str(file) != "-":
         output.present(
@@ -112,14 +121,27 @@ def beside_the_keeper(palace: str | None, may_be_new: bool = False) -> Iterator[
         session.call("status", {})  # which has it embed what has come in
 
 
+def _check_target(file: Path, palace: str | None, force: bool, signature: str) -> None:
+    """An earlier file of the same kind, which has the signature near its start, may be replaced."""
+    if str(file) == "-":
+        return
+    if file.resolve().is_relative_to(own_folder(palace)) or file.suffix == ".sqlite3":
+        raise invalid(f"{file} is inside the palace, or is named like one of its databases.", "Write it elsewhere.")
+    if os.path.exists(file) and not file.is_file():
+        raise invalid(f"{file} is a folder or a device.", "Name a file, or - for stdout.")
+    head = b""
+    with suppress(OSError), file.open("rb") as stream:
+        head = stream.read(100)
+    if os.path.exists(file) and file.stat().st_size and signature.encode() not in head and not force:
+        raise invalid(f"{file} exists, and is not an earlier file of this kind.", "Name another, or give --force.")
+
+
 @contextmanager
-def _private_file(file: Path, palace: Path) -> Iterator[IO[bytes]]:
+def _private_file(file: Path) -> Iterator[IO[bytes]]:
     """Mode 0600, and under its name only once it is whole."""
     if str(file) == "-":
         yield sys.stdout.buffer
         return
-    if file.resolve().is_relative_to(palace) or file.suffix == ".sqlite3":
-        raise invalid(f"{file} is inside the palace, or is named like one of its databases.", "Write it elsewhere.")
     try:
         with tempfile.TemporaryDirectory(dir=file.absolute().parent) as scratch:
             with open(os.open(draft := Path(scratch, "draft"), os.O_WRONLY | os.O_CREAT, 0o600), "wb") as sink:

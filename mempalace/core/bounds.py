@@ -17,6 +17,7 @@ _COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_PARTS_OF_A_TRAIN = 2
 _BOUND = re.compile(r"\s*(<=|>=|<|>|!=|==|=|)\s*v?(\d[\w.()-]*?)(?:\.[x*])?\s*", re.IGNORECASE)
 
 
@@ -43,7 +44,10 @@ def within(prefix: str) -> Test:
 
 
 def version_in(bounds: str) -> Test:
-    """`<17.12`, or several such as `>=17.6, <17.12`. Equality goes by what is given: `17.12` takes in 17.12.4."""
+    """`<17.12`, or several such as `>=17.6, <17.12`.
+
+    17.12 is a train, which takes in 17.12.4. 17.9.4 is a release: 17.9.4a comes after it, though `=` finds both.
+    """
     matches = [_BOUND.fullmatch(bound) for bound in bounds.split(",")]
     if not all(matches):
         raise invalid(f"version {quote(bounds)} is not a bound.", 'Write it as "<17.12" or ">=17.6, <17.12".')
@@ -63,8 +67,8 @@ def _numbers(version: str) -> Version:
 
 
 def _compare(version: Version, sign: str, bound: Version) -> bool:
+    if sign not in _COMPARISONS or len(bound) <= _PARTS_OF_A_TRAIN:
+        version = version[: len(bound)]
     length = max(len(version), len(bound))
     ours, theirs = (each + [(0, "")] * (length - len(each)) for each in (version, bound))
-    if sign in _COMPARISONS:
-        return _COMPARISONS[sign](ours, theirs)
-    return (ours[: len(bound)] == bound) != (sign == "!=")
+    return _COMPARISONS[sign](ours, theirs) if sign in _COMPARISONS else (ours == theirs) != (sign == "!=")

@@ -12,6 +12,8 @@ DIARY_WING_PREFIX = "wing_"
 DIARY_ROOM = "diary"
 DIARY_KIND = "diary"
 DEFAULT_KIND = "knowledge"
+MINER = "mine"
+"""The `added_by` of a mined drawer."""
 
 _NAME_GAPS = re.compile(r"[\s_-]+")
 _ENTITY_GAPS = re.compile(r"[\s_]+")

@@ -1,13 +1,14 @@
 """Reads the two journals as one."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from mempalace.core.keywords import index_terms
 from mempalace.core.standing import about_key
-from mempalace.palace.facts.claims import fact_id
+from mempalace.palace.facts.claims import fact_id, with_window
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, drawers, facts, journal, keywords
@@ -21,8 +22,10 @@ _MOST_SUBJECTS = 5_000
 
 class Concerning(NamedTuple):
     subjects: list[str]
-    instants: list[int]
-    suggestions: list[str] | None
+    """Ids of facts and drawers."""
+    in_bulk: dict[int, list[str]]
+    """An import, a merge or a mining names no subject in the journal. By its instant, what it did to these."""
+    suggestions: list[str] | None = None
 
 
 def changes(call: Call, wanted: Wanted, limit: int, offset: int = 0) -> tuple[list[Change], int]:
@@ -42,9 +45,20 @@ def concerning(call: Call, entity: str) -> Concerning:
     names = [entity, *(each.name for each in group)]
     with call.palace.drawers.read() as tx:
         ids = drawers_naming(tx, names)
-    subjects = list(dict.fromkeys([*(fact_id(fact) for fact, _, _ in stated), *ids]))[: 2 * _MOST_SUBJECTS]
-    instants = {instant for _, *pair in stated for instant in pair if instant}
-    return Concerning(subjects, sorted(instants), None if subjects else view.suggestions)
+        in_bulk = _mined(tx, ids)
+    for each in reversed(stated):
+        in_bulk[each.recorded].append(with_window(each))
+        if each.replaced:
+            said = in_bulk[each.replaced]  # empty if what replaced it goes by another name
+            if each.retraction:
+                said.append(f"retracted {with_window(each)}")
+    subjects = list(dict.fromkeys([*(fact_id(each.fact) for each in stated), *ids]))[: 2 * _MOST_SUBJECTS]
+    return Concerning(subjects, dict(in_bulk), None if subjects else view.suggestions)
+
+
+def concerning_drawer(call: Call, drawer_id: str) -> Concerning:
+    with call.palace.drawers.read() as tx:
+        return Concerning([drawer_id], dict(_mined(tx, [drawer_id])))
 
 
 def drawers_naming(tx: Transaction, names: Sequence[str]) -> list[str]:
@@ -52,3 +66,10 @@ def drawers_naming(tx: Transaction, names: Sequence[str]) -> list[str]:
     for name in dict.fromkeys(names):
         ids += drawers.ids_of(tx, keywords.best_matches(tx, index_terms(name), Scope(), _MOST_SUBJECTS, "AND"))
     return list(dict.fromkeys(ids))[: 2 * _MOST_SUBJECTS]
+
+
+def _mined(tx: Transaction, ids: Sequence[str]) -> defaultdict[int, list[str]]:
+    found = defaultdict(list)
+    for drawer_id, instant in drawers.mined_at(tx, ids):
+        found[instant].append(drawer_id)
+    return found

@@ -12,7 +12,7 @@ from mempalace.core.keywords import STOP_WORDS, index_terms, stem
 from mempalace.core.names import DEFAULT_KIND, DIARY_KIND, fold
 from mempalace.core.standing import CONTEXT_KIND
 from mempalace.palace.facts.changes import clash
-from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.claims import Claim, with_window
 from mempalace.palace.facts.views import View, reading
 from mempalace.palace.palace import Call
 from mempalace.store import aliases, drawers, fact_totals, facts, keywords
@@ -126,7 +126,7 @@ def _handovers(values: list[Statement]) -> Iterator[Proposal]:
     """The earlier value ends where the next begins, if that is known and loses no stretch of time."""
     for number, earlier in enumerate(values):
         if later := next((each for each in values[number + 1 : number + _LARGEST_GROUP] if clash(earlier, each)), None):
-            says = f"{Claim.of(earlier)} ({earlier.window}) conflicts with {later.object} ({later.window})"
+            says = f"{with_window(earlier)} conflicts with {later.object} ({later.window})"
             if earlier.begins < later.begins and later.ends >= earlier.ends and MASK not in earlier.object:
                 arguments: dict[str, object] = {**Claim.of(earlier)._asdict(), "ended": later.valid_from}
                 yield Proposal("conflict", f"{says}; end it at {later.valid_from}", "kg_invalidate", arguments)

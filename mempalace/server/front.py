@@ -11,7 +11,7 @@ from mempalace import __version__
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import MESSAGE_BYTES, MESSAGE_DEPTH
 from mempalace.server.session import Session
-from mempalace.server.wire import encode, error_reply, own_revision
+from mempalace.server.wire import encode, error_reply, has_valid_id, is_too_deep, own_revision
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Front:
         if "method" not in message and ("result" in message or "error" in message):
             return None
         if fault := _fault(message):
-            return error_reply(message["id"] if _has_valid_id(message) else None, INVALID_REQUEST, fault)
+            return error_reply(message["id"] if has_valid_id(message) else None, INVALID_REQUEST, fault)
         if "id" not in message:
             self._session.notify(message)
             if message["method"] == "notifications/initialized" and self._revision:
@@ -97,27 +97,14 @@ class Front:
         return error_reply(json.loads(found[1]) if found else None, INVALID_REQUEST, message)
 
 
-def _has_valid_id(message: Message) -> bool:
-    return type(message.get("id")) in (str, int)
-
-
 def _fault(message: Message) -> str | None:
     if message.get("jsonrpc") != "2.0" or not isinstance(message.get("method"), str):
         return 'A request needs "jsonrpc": "2.0" and a method.'
-    if "id" in message and not _has_valid_id(message):
+    if "id" in message and not has_valid_id(message):
         return "An id is a string or a whole number."
     if not isinstance(message.get("params", {}), (dict, type(None))):
         return "params must be an object."
     return f"The message is nested more than {MESSAGE_DEPTH} deep." if is_too_deep(message) else None
-
-
-def is_too_deep(message: Message) -> bool:
-    level: list[object] = [message]
-    for _ in range(MESSAGE_DEPTH):
-        inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, (dict, list)))
-        if not (level := [value for values in inside for value in values]):
-            return False
-    return True
 
 
 def _answer_alone(request: Message, error: PalaceError) -> Message:

@@ -21,7 +21,7 @@ from typing import Any
 
 import anyio
 from mcp.shared.message import SessionMessage
-from mcp_types import INVALID_REQUEST, jsonrpc_message_adapter
+from mcp_types import INVALID_REQUEST, JSONRPCNotification, JSONRPCRequest
 from pydantic import ValidationError
 
 from mempalace.core.errors import PalaceError
@@ -171,8 +171,10 @@ class Keeper:
         sdk_output, from_sdk = anyio.create_memory_object_stream[SessionMessage](1)
 
         async def answer(message: dict[str, Any]) -> dict[str, Any] | None:
+            # Left to choose, the SDK takes a request with a stray "error" for an answer, and never replies to it.
+            kind = JSONRPCRequest if "id" in message else JSONRPCNotification
             try:
-                await to_sdk.send(SessionMessage(jsonrpc_message_adapter.validate_python(message)))
+                await to_sdk.send(SessionMessage(kind.model_validate(message)))
             except ValidationError:
                 return wire.error_reply(message.get("id"), INVALID_REQUEST, "The message is not valid JSON-RPC.")
             if "id" not in message:

@@ -16,6 +16,7 @@ import struct
 import sys
 
 from mempalace import __version__
+from mempalace.core.limits import MESSAGE_DEPTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +38,19 @@ def encode(message: object) -> bytes:
 
 def error_reply(request_id: object, code: int, message: str) -> Message:
     return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}
+
+
+def has_valid_id(message: Message) -> bool:
+    return type(message.get("id")) in (str, int)
+
+
+def is_too_deep(message: Message) -> bool:
+    level: list[object] = [message]
+    for _ in range(MESSAGE_DEPTH):
+        inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, (dict, list)))
+        if not (level := [value for values in inside for value in values]):
+            return False
+    return True
 
 
 def own_revision(request: Message) -> str:

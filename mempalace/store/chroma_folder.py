@@ -54,6 +54,7 @@ class ChromaFolder(VectorIndex):
     def open(self, stamp: str, empty: bool) -> None:
         """Opens the folder, or with `empty` a new one in its place."""
         import chromadb.config
+        from chromadb.api.shared_system_client import SharedSystemClient
 
         _raise_open_file_limit()
         with self._chroma():
@@ -63,6 +64,8 @@ class ChromaFolder(VectorIndex):
                 self._folder.mkdir(mode=0o700)
             self._seal.unlink(missing_ok=True)
             settings = chromadb.config.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+            # Chroma caches a folder's system before starting it, so one that failed to start would be handed back.
+            SharedSystemClient._identifier_to_system.pop(str(self._folder), None)
             self._client = chromadb.PersistentClient(self._folder, settings)
             for listed in self._client.list_collections():
                 # Reading a vector loads the collection now, while the seal is off.

@@ -3,6 +3,7 @@
 The server looks after its own files, so there is no seal: the index is trusted while its collections are there.
 """
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -104,6 +105,11 @@ class ChromaServer(VectorIndex):
                 self._server._session.timeout = _TIMEOUT_SECONDS  # type: ignore[attr-defined]
                 return super().get_user_identity()
 
+            def _validate_tenant_database(self, tenant: str, database: str) -> None:
+                """Left out: it would ask through a second client, which has no timeout either."""
+
+        _keep_from_proxies(str(self._url.hostname))
+
         is_secure = self._url.scheme == "https"
         settings = Settings(
             chroma_api_impl="chromadb.api.fastapi.FastAPI",
@@ -114,3 +120,9 @@ class ChromaServer(VectorIndex):
             _env_file=None,  # type: ignore[call-arg]
         )
         return TimedClient(settings=settings)
+
+
+def _keep_from_proxies(host: str) -> None:
+    """Chroma's client would follow HTTP_PROXY, which is set for the model's download, even to loopback."""
+    exempt = (os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or "").split(",")
+    os.environ["no_proxy"] = ",".join(dict.fromkeys(filter(None, [*exempt, host])))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mempalace.core.credentials import Masked
+from mempalace.core.names import MINER
 from mempalace.core.standing import about_key, tag_key
 from mempalace.store.database import Transaction, placeholders
 from mempalace.store.scope import Scope
@@ -49,6 +50,10 @@ class Drawer(NamedTuple):
     @property
     def about_list(self) -> list[str]:
         return list(json.loads(self.about)) if self.about else []
+
+    @property
+    def is_dated_by_its_text(self) -> bool:
+        return self.happened != self.occurred
 
     def is_archived(self, now: int) -> bool:
         return self.expires is not None and self.expires <= now
@@ -135,6 +140,12 @@ def ids_in(tx: Transaction, scope: Scope) -> list[str]:
 
 def ids_of(tx: Transaction, seqs: Sequence[int]) -> list[str]:
     return [found for (found,) in tx.execute(f"SELECT id FROM drawers WHERE seq IN ({placeholders(seqs)})", seqs)]
+
+
+def mined_at(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, int]]:
+    """Those that were mined, each with when."""
+    select = f"SELECT id, filed FROM drawers WHERE id IN ({placeholders(ids)}) AND +added_by = ? ORDER BY seq"
+    return tx.execute(select, [*ids, MINER]).fetchall()
 
 
 def latest_of(tx: Transaction, ids: Sequence[str]) -> list[str]:

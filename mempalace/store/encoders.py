@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -74,12 +74,22 @@ def default_model_folder() -> Path:
     """Downloads the default model if this machine lacks it. Otherwise the network is not touched."""
     if named := os.environ.get("MEMPALACE_MODEL_DIR"):
         return Path(named).absolute()
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     for name in (_ONNX_FILES[0], "tokenizer.json"):
         cached = try_to_load_from_cache(_REPOSITORY, name, revision=_REVISION)
-        path = cached if isinstance(cached, str) else hf_hub_download(_REPOSITORY, name, revision=_REVISION)
+        path = cached if isinstance(cached, str) else _download(name)
     return Path(path).parent
+
+
+def _download(name: str) -> str:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    # With no network, the download itself would retry for longer than a caller waits. An answer of any kind will do.
+    with suppress(HfHubHTTPError):
+        get_hf_file_metadata(hf_hub_url(_REPOSITORY, name, revision=_REVISION), timeout=10)
+    return hf_hub_download(_REPOSITORY, name, revision=_REVISION)
 
 
 @contextmanager

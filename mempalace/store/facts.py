@@ -170,11 +170,11 @@ def lapsed(tx: Transaction, subjects: Sequence[int], drawer_id: str, now: int, m
     return list(map(Statement._make, tx.execute(select, [*subjects, drawer_id, now, most])))
 
 
-def ever_stated(tx: Transaction, entities: Sequence[int], most: int) -> list[tuple[int, int, int | None]]:
-    """The latest statements on these, believed or not: each one's fact, and when it was recorded and replaced."""
-    either = f"subject IN ({placeholders(entities)}) OR object IN ({placeholders(entities)})"
-    select = f"SELECT fact, recorded, replaced FROM statements WHERE {either} ORDER BY +id DESC LIMIT ?"
-    return tx.execute(select, [*entities, *entities, most]).fetchall()
+def ever_stated(tx: Transaction, entities: Sequence[int], most: int) -> list[Statement]:
+    """The latest statements on these, believed or not."""
+    either = f"s.subject IN ({placeholders(entities)}) OR s.object IN ({placeholders(entities)})"
+    select = f"{_NAMED.format('statements')} WHERE {either} ORDER BY +s.id DESC LIMIT ?"
+    return list(map(Statement._make, tx.execute(select, [*entities, *entities, most])))
 
 
 def with_overlapping_values(tx: Transaction, predicate: int) -> list[int]:

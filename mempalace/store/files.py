@@ -17,7 +17,7 @@ from mempalace.store.migrations import DRAWER_MIGRATIONS, FACT_MIGRATIONS
 from mempalace.store.sqlite import SqliteFile, storage_failure
 
 DATABASES = {"facts.sqlite3": FACT_MIGRATIONS, "drawers.sqlite3": DRAWER_MIGRATIONS}
-SETTINGS, _MANIFEST = "palace.yaml", "mempalace-backup.json"
+SETTINGS, MANIFEST = "palace.yaml", "mempalace-backup.json"
 _READY = "restoring"
 _MOST_EXPANSION = 200
 
@@ -31,7 +31,7 @@ def write_backup(folder: Path, sink: IO[bytes]) -> None:
             tx.execute("SELECT count(*) FROM meta").fetchone()
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="backing-up-", dir=folder))
         archive = stack.enter_context(zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
-        archive.writestr(_MANIFEST, json.dumps({"version": 1, "note": "This holds the palace's credentials in clear."}))
+        archive.writestr(MANIFEST, json.dumps({"version": 1, "note": "This holds the palace's credentials in clear."}))
         for database, tx in zip(databases, snapshots, strict=True):
             with closing(sqlite3.connect(copy := Path(scratch, database.path.name))) as target:
                 tx.backup(target)
@@ -45,7 +45,7 @@ def unpack_backup(backup: Path, into: Path) -> None:
     try:
         with zipfile.ZipFile(backup) as archive:
             wanted = [each for each in archive.infolist() if each.filename in (*DATABASES, SETTINGS)]
-            if not {_MANIFEST, *DATABASES} <= set(archive.namelist()):
+            if not {MANIFEST, *DATABASES} <= set(archive.namelist()):
                 raise zipfile.BadZipFile("it lacks the files of a palace")
             if sum(each.file_size for each in wanted) > _MOST_EXPANSION * backup.stat().st_size + (1 << 24):
                 raise zipfile.BadZipFile("it would unpack to far more than any palace of its size")

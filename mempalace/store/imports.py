@@ -54,6 +54,11 @@ def listed_by(tx: Transaction, source: str, only_latest: bool) -> list[Triple]:
     return list(map(Triple._make, rows))
 
 
+def latest_listing(tx: Transaction, source: str) -> set[Triple]:
+    select = "SELECT subject, predicate, object FROM listings WHERE source = ? AND is_latest = 1"
+    return set(map(Triple._make, tx.execute(select, (source,))))
+
+
 def is_listed_elsewhere(tx: Transaction, triple: Triple, source: str) -> bool:
     select = "SELECT 1 FROM listings WHERE (subject, predicate, object) = (?, ?, ?) AND source != ? AND is_latest = 1"
     return tx.execute(select, (*triple, source)).fetchone() is not None

@@ -12,9 +12,10 @@ from functools import lru_cache
 from typing import Any, Self
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, timeout_from_conninfo
 from psycopg.types.numeric import IntLoader
 
+from mempalace.core.batches import batches
 from mempalace.core.errors import PalaceError
 from mempalace.store.database import INDEX_HINT, Rows, Sql, Transaction
 from mempalace.store.migrations import KEYWORD_INDEX_HERE, too_new
@@ -41,8 +42,10 @@ _RESPELLINGS = [
     (r"%", "%%"),
     (r"\?", "%s"),
 ]
+_OUR_FAULTS = (psycopg.ProgrammingError, psycopg.DataError, psycopg.IntegrityError)
+_NO_RIGHTS_OR_TABLES = ("42501", "42P01")
 _LONGEST_TERM = 500
-_FETCHED = 2_000
+_ROWS_AT_ONCE = 2_000
 
 
 class Postgres:
@@ -117,12 +120,13 @@ class Connection:
         return self.link.execute(_respelt(sql), [int(each) if isinstance(each, bool) else each for each in values])
 
     def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> None:
-        self.link.cursor().executemany(_respelt(sql), rows)
+        for batch in batches(rows, _ROWS_AT_ONCE):  # our deadline holds for each call as a whole
+            self.link.cursor().executemany(_respelt(sql), batch)
 
     def stream(self, sql: str, values: Sequence[Any] = (), /) -> Iterator[Any]:
-        fetch = f"FETCH {_FETCHED} FROM c{(number := next(self._cursors))}"
+        fetch = f"FETCH {_ROWS_AT_ONCE} FROM c{(number := next(self._cursors))}"
         self.execute(f"DECLARE c{number} NO SCROLL CURSOR FOR {sql}", values)
-        while len(rows := self.execute(fetch).fetchall()) == _FETCHED:
+        while len(rows := self.execute(fetch).fetchall()) == _ROWS_AT_ONCE:
             yield from rows
         yield from rows
 
@@ -130,7 +134,8 @@ class Connection:
 class PostgresSchema:
     def __init__(self, url: str, schema: str, migrations: Sequence[str]) -> None:
         try:
-            self._options = {**_CONNECTING, **conninfo_to_dict(url), "client_encoding": "UTF8"}
+            self._options: dict[str, Any] = {**_CONNECTING, **conninfo_to_dict(url), "client_encoding": "UTF8"}
+            timeout_from_conninfo(self._options)
         except psycopg.ProgrammingError:  # whose message may quote the password
             hint = "Write it as postgresql://user@host/database."
             raise PalaceError("invalid_settings", "The setting postgres is not a connection URL.", hint) from None
@@ -183,8 +188,8 @@ class PostgresSchema:
             connection.link.execute("COMMIT")
             is_clean = True
         except psycopg.Error as error:
-            if isinstance(error, psycopg.ProgrammingError) and error.sqlstate not in ("42501", "42P01"):
-                raise  # a fault of ours, not a lack of rights or of our tables
+            if isinstance(error, _OUR_FAULTS) and error.sqlstate not in _NO_RIGHTS_OR_TABLES:
+                raise
             raise self._failure(operation, error, is_committing) from error
         finally:
             if connection and is_clean:

@@ -1,6 +1,8 @@
 """Passages and their vectors in Chroma, a collection for each wing and one of bare vectors for all."""
 
 import itertools
+import os
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +23,10 @@ _WING_COLLECTIONS = 24
 """Past this many, wings share: each collection holds five files open."""
 # Ten times Chroma's effort: with its default, thousands of near twins hide a note that is unlike them.
 _HNSW = {"space": "cosine", "ef_search": 1_000}
+_CHROMAS_VARIABLE = re.compile(
+    "chroma_.*|migrations(?:_hash_algorithm)?|is_persistent|persist_directory|allow_reset|anonymized_telemetry",
+    re.IGNORECASE,
+)
 
 
 class IndexFailure(PalaceError):
@@ -44,6 +50,7 @@ class VectorIndex(ABC):
     is_remote: bool
 
     def __init__(self) -> None:
+        _forget_chromas_variables()
         self._client: Any = None
         self._collections: dict[str, Collection] = {}
         self._prefix = ""
@@ -132,6 +139,12 @@ class VectorIndex(ABC):
                 self._prefix + name, configuration={"hnsw": _HNSW}, embedding_function=None
             )
         return found
+
+
+def _forget_chromas_variables() -> None:
+    """Chroma takes its settings from the environment as it is imported. They could send a palace's text elsewhere."""
+    for name in filter(_CHROMAS_VARIABLE.fullmatch, list(os.environ)):
+        del os.environ[name]
 
 
 def collection_name(wing: int | None) -> str:

@@ -1,6 +1,7 @@
 """Tools that group writes into episodes, and read the journal."""
 
 import json
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from mempalace.core.errors import invalid
@@ -15,6 +16,7 @@ from mempalace.tools.paging import Remarks, remarked
 from mempalace.tools.table import Effect, tool
 
 _SHOWN = 50
+_PARTICULARS = 5
 _TELLING = ("fact", "window", "drawer_id", "relation", "target_id", "title", "outcome")
 
 
@@ -103,15 +105,22 @@ def history(
         if found is None or any((entity, drawer_id, agent, since, until, offset)):
             raise invalid("format gait takes episode_id, and no other filter.", "It gives one whole episode.")
         return _gait(call, found)
-    wanted, suggestions = Wanted(*call.clock.between(since, until), agent, episode_id), None
-    if entity:
-        subjects, instants, suggestions = journals.concerning(call, entity)
-        wanted = wanted._replace(subjects=subjects, instants=instants)
-    if drawer_id:
-        wanted = wanted._replace(subjects=[drawer_id] * (not entity or drawer_id in subjects), instants=())
+    wanted = Wanted(*call.clock.between(since, until), agent, episode_id)
+    if concerned := _concerned(call, entity, drawer_id):
+        wanted = wanted._replace(subjects=concerned.subjects, instants=list(concerned.in_bulk))
     changes, total = journals.changes(call, wanted, limit, offset)
-    result = History(changes=[_entry(call, each) for each in changes], total=total)
-    return remarked(result, total, offset + limit, suggestions)
+    entries = [_entry(call, each, concerned.in_bulk.get(each.at, ()) if concerned else ()) for each in changes]
+    return remarked(History(changes=entries, total=total), total, offset + limit, concerned and concerned.suggestions)
+
+
+def _concerned(call: Call, entity: str | None, drawer_id: str | None) -> journals.Concerning | None:
+    """Given both, a change must concern both."""
+    of_entity = journals.concerning(call, entity) if entity else None
+    if not drawer_id:
+        return of_entity
+    if of_entity and drawer_id not in of_entity.subjects:
+        return of_entity._replace(subjects=[], in_bulk={})
+    return journals.concerning_drawer(call, drawer_id)
 
 
 def _episode(call: Call, found: episodes.Episode) -> Episodes:
@@ -132,10 +141,13 @@ def _writes(call: Call, episode_id: str, most: int) -> tuple[list[Change], int]:
     return writes[:most][::-1], total - 1 - any(each.action == episodes.CLOSING for each in changes)
 
 
-def _entry(call: Call, change: Change) -> Entry:
+def _entry(call: Call, change: Change, particulars: Sequence[str] = ()) -> Entry:
     detail = {name: str(Claim(*value)) if name == "fact" else value for name, value in change.detail.items() if value}
     named = [detail[key] for key in _TELLING if key in detail]
     what = " ".join(named) or ", ".join(f"{name} {value}" for name, value in detail.items())
+    if particulars and not named:
+        more = f"; and {len(particulars) - _PARTICULARS} more" if particulars[_PARTICULARS:] else ""
+        what = f"{'; '.join(particulars[:_PARTICULARS])}{more} [{what}]"
     at = call.clock.timestamp(change.at)
     entry: Entry = {"at": at, "by": change.actor, "action": change.action, "what": what, "detail": detail}
     if change.episode:

@@ -31,6 +31,7 @@ class Entry(Marks):
     timestamp: str
     topic: str
     content: str
+    dated: NotRequired[str]
 
 
 class Diary(Remarks):
@@ -110,4 +111,6 @@ def _entry(call: Call, drawer: Drawer, reveal: bool = False) -> Entry:
         "topic": drawer.topic or "general",
         "content": text_of(drawer, reveal=reveal),
     }
+    if drawer.is_dated_by_its_text:
+        entry["dated"] = call.clock.day_of(drawer.happened)
     return marked(entry, drawer, reveal=reveal)

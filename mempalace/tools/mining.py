@@ -7,6 +7,7 @@ from pydantic import Field
 
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import BATCH_ITEMS
+from mempalace.core.names import MINER
 from mempalace.palace.drawers import mining
 from mempalace.palace.drawers.filing import NewDrawer
 from mempalace.palace.palace import Call
@@ -72,7 +73,7 @@ def mine_parts(call: Call, parts: Batch[Part], run: Id, even_if_deleted: Flag = 
             part.wing,
             piece.room,
             piece.content,
-            added_by="mine",
+            added_by=MINER,
             source_file=part.source_file,
             occurred=occurred,
             lines=piece.lines,

@@ -66,9 +66,9 @@ def kg_graph(
         if since:
             start, end = sorted((call.clock.parse(since, "since"), moment), key=lambda each: each.first)
             drawn = {each.id for each in found.statements}
-            changes = diff(view, view.selection(predicate=framing.predicate), start.first, end.last).of(
-                lambda each: each.id in drawn
-            )
+            around = list(found.nodes) if found.centre else []
+            near = diff(view, view.selection(predicate=framing.predicate), start.first, end.last, around)
+            changes = near.of(lambda each: each.id in drawn)
     number = {node: place for place, node in enumerate(found.nodes)}
     links = {each.id: each for each in found.statements if framing.is_link(each) or each.object_id == found.centre}
     pairs = {(number[each.subject_id], number[each.object_id]) for each in links.values()}

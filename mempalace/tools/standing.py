@@ -20,6 +20,7 @@ class StaleFact(TypedDict):
 
 
 class Standing(TypedDict, total=False):
+    dated: str
     kind: str
     confidence: float
     priority: int
@@ -46,6 +47,7 @@ def standings(call: Call, drawers: Sequence[Drawer], lapses: Sequence[Sequence[L
 
 def _standing(call: Call, drawer: Drawer, ties: links.Ties) -> Standing:
     told = {
+        "dated": call.clock.day_of(drawer.happened) if drawer.is_dated_by_its_text else None,
         "kind": None if drawer.kind == DEFAULT_KIND else drawer.kind,
         "confidence": drawer.confidence,
         "priority": drawer.priority,

@@ -10,7 +10,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from mempalace.core.errors import PalaceError, invalid
-from mempalace.server.front import is_too_deep
+from mempalace.server.wire import is_too_deep
 from mempalace.web.guard import as_json, refusal
 
 CallTool = Callable[[str, dict[str, Any]], Awaitable[list[Any]]]

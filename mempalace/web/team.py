@@ -26,6 +26,7 @@ from mempalace.tools.access import objection
 from mempalace.tools.profiles import Profile
 from mempalace.tools.table import PREFIX
 from mempalace.tools.tokens import unauthorized
+from mempalace.web.error_ids import with_valid_error_ids
 from mempalace.web.guard import Guard, as_json, bearer
 from mempalace.web.page import CallTool, page_routes
 from mempalace.web.relay import Relay
@@ -76,7 +77,7 @@ class TeamServer:
                 MutableHeaders(scope=message)["mempalace-unrepeatable"] = " ".join(UNREPEATABLE)
             await send(message)
 
-        await self._mcp.handle_request(scope, receive, send_with_advice)
+        await with_valid_error_ids(self._mcp.handle_request, scope, receive, send_with_advice)
 
     @asynccontextmanager
     async def _running(self, app: Starlette) -> AsyncIterator[None]:

@@ -10,7 +10,7 @@ from mempalace.core.accounts import Account, Evidence, merged
 from mempalace.core.errors import PalaceError, invalid
 from mempalace.core.moments import Moment
 from mempalace.core.windows import FAR_FUTURE, Effect, Outcome, Window
-from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.claims import Claim, with_window
 from mempalace.palace.facts.ledger import Ledger, canonical
 from mempalace.store import facts
 from mempalace.store.facts import Statement, Triple
@@ -179,7 +179,7 @@ def _stored(ledger: Ledger, claim: Claim) -> tuple[Triple, list[Statement]]:
     def likeness(statement: Statement) -> float:
         return sum(map(fuzz.ratio, map(str.lower, claim), (name.lower() for name in statement.names)))
 
-    nearest = [f"{Claim.of(s)} ({s.window})" for s in sorted(around.values(), key=likeness, reverse=True)[:3]]
+    nearest = [with_window(s) for s in sorted(around.values(), key=likeness, reverse=True)[:3]]
     raise PalaceError(
         "not_found",
         f"The fact {claim} was never stored" + (f"; the nearest is {nearest[0]}." if nearest else "."),

@@ -21,5 +21,9 @@ class Claim(NamedTuple):
         return " → ".join((mask(self.subject).text, self.predicate, mask_object(self.predicate, self.object).text))
 
 
+def with_window(statement: Statement) -> str:
+    return f"{Claim.of(statement)} ({statement.window})"
+
+
 def fact_id(number: int) -> str:
     return f"fact_{number}"

@@ -1,7 +1,7 @@
 """What changed between two times. It reads only the facts that began or ended between them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -32,14 +32,11 @@ class Diff(NamedTuple):
         return Diff(added, ended, changed, transient, interrupted)
 
 
-def diff(view: View, selection: Selection, since: int, until: int) -> Diff:
-    begun, stopped = (
-        sorted(_bounded(view, within), key=lambda each: (each.begins, each.id))
-        for within in (
-            selection._replace(beginning_within=(since, until)),
-            selection._replace(ending_within=(since, until)),
-        )
-    )
+def diff(view: View, selection: Selection, since: int, until: int, around: Sequence[int] = ()) -> Diff:
+    """With `around`, only the facts of those entities."""
+    parts = [selection._replace(entity=entity) for entity in around] or [selection]
+    begun = _bounded(view, [part._replace(beginning_within=(since, until)) for part in parts])
+    stopped = _bounded(view, [part._replace(ending_within=(since, until)) for part in parts])
     added = {each.id: each for each in begun if each.ends > until}
     ended = {each.id: each for each in sorted(stopped, key=lambda each: each.ends) if each.begins < since}
 
@@ -84,9 +81,9 @@ def _turn(statements: dict[int, Statement], selection: Selection) -> None:
     statements |= {key: each.mirrored for key, each in statements.items() if each.predicate_id in selection.either_way}
 
 
-def _bounded(view: View, selection: Selection) -> list[Statement]:
-    found = list(islice(facts.each(view.tx, selection), MOST_CHANGES + 1))
+def _bounded(view: View, parts: Sequence[Selection]) -> list[Statement]:
+    found = list(islice((each for part in parts for each in facts.each(view.tx, part)), MOST_CHANGES + 1))
     if len(found) > MOST_CHANGES:
         message = f"More than {MOST_CHANGES:,} facts began or ended between since and until."
         raise PalaceError("too_large", message, "Take a shorter time, or name an entity or predicate.")
-    return found
+    return sorted(set(found), key=lambda each: (each.begins, each.id))

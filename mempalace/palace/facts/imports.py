@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from mempalace.core.accounts import Account, Evidence, merged, union
 from mempalace.core.errors import located
@@ -15,7 +15,8 @@ from mempalace.palace.facts.ledger import Ledger
 from mempalace.store import imports
 from mempalace.store.facts import Statement, Triple
 
-_CONFLICTS_SHOWN = 10
+Item = TypeVar("Item")
+SHOWN = 10
 
 
 class Row(NamedTuple):
@@ -33,22 +34,41 @@ class Row(NamedTuple):
     def claim(self) -> Claim:
         return Claim(self.subject, self.predicate, self.object)
 
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.valid_from or self.valid_to)
+
+
+@dataclass
+class Tally(Generic[Item]):
+    """How many there were, and the first few."""
+
+    count: int = 0
+    first: list[Item] = field(default_factory=list)
+
+    def add(self, item: Item) -> None:
+        self.count += 1
+        if self.count <= SHOWN:
+            self.first.append(item)
+
 
 @dataclass
 class Summary:
     rows: int = 0
-    added: int = 0
-    ended: int = 0
-    conflict_count: int = 0
-    conflicts: list[tuple[Statement, Statement]] = field(default_factory=list)
+    added: Tally[Statement] = field(default_factory=Tally)
+    ended: Tally[Statement] = field(default_factory=Tally)
+    restated: Tally[Statement] = field(default_factory=Tally)
+    """Ended or corrected here since the source last listed them, and brought back because it lists them still."""
+    conflicts: Tally[tuple[Statement, Statement]] = field(default_factory=Tally)
     is_first_snapshot: bool = False
 
     def count(self, change: changes.Change) -> None:
-        self.added += change.changed
-        self.ended += len(change.superseded)
-        self.conflict_count += len(change.conflicts)
-        if change.conflicts and len(self.conflicts) < _CONFLICTS_SHOWN:
-            self.conflicts.append((change.statement, change.conflicts[0]))
+        if change.changed:
+            self.added.add(change.statement)
+        for each in change.superseded:
+            self.ended.add(each)
+        for each in change.conflicts:
+            self.conflicts.add((change.statement, each))
 
 
 def add_rows(ledger: Ledger, rows: Iterable[Row], source: str | None, into: Summary) -> None:
@@ -70,36 +90,44 @@ def take_snapshot(ledger: Ledger, rows: Sequence[Row], source: str, date: Moment
     listed = {ledger.told(row.claim): row for row in rows}
     identities = set(map(ledger.identity, listed))
     for told in imports.listed_by(ledger.tx, source, only_latest=span.end is None):
-        if ledger.identity(told) not in identities and not imports.is_listed_elsewhere(ledger.tx, told, source):
-            into.ended += _drop(ledger, told, span, source)
-    dated = [row for row in rows if row.valid_from or row.valid_to]
-    add_rows(ledger, dated, source, into)
+        is_missing = ledger.identity(told) not in identities and not imports.is_listed_elsewhere(
+            ledger.tx, told, source
+        )
+        if is_missing and (dropped := _drop(ledger, told, span, source)):
+            into.ended.add(dropped)
+    add_rows(ledger, [row for row in rows if row.is_dated], source, into)
+    said_last_time = imports.latest_listing(ledger.tx, source) if span.end is None else set()
     for told, row in listed.items():
-        if not (row.valid_from or row.valid_to):
-            _hold(ledger, told, row, span, Evidence(row.confidence, row.source_file or source), into)
+        if not row.is_dated and (change := _hold(ledger, told, row, span, source)):
+            into.count(change)
+            if told in said_last_time:
+                into.restated.add(change.statement)
     imports.record_snapshot(ledger.tx, source, date.text, listed, is_latest=span.end is None)
     into.rows, into.is_first_snapshot = len(rows), not taken
 
 
-def _drop(ledger: Ledger, told: Triple, span: Window, source: str) -> bool:
+def _drop(ledger: Ledger, told: Triple, span: Window, source: str) -> Statement | None:
     holding = next((each for each in ledger.stored(told) if each.window.holds(span.begins)), None)
     if holding is None:
-        return False
+        return None
+    dropped = holding
     if holding.begins < span.begins:
-        ledger.move(holding, Window(holding.window.start, span.start, firm=True))
+        dropped = ledger.move(holding, Window(holding.window.start, span.start, firm=True))
     else:
         ledger.retract(holding, f"missing from the snapshot of {source}")
     if span.ends < holding.ends:
         ledger.resume(holding, Window(span.end, holding.window.end, bool(holding.firm)))
-    return True
+    return dropped
 
 
-def _hold(ledger: Ledger, told: Triple, row: Row, span: Window, evidence: Evidence, into: Summary) -> None:
-    stored = ledger.stored(told)
+def _hold(ledger: Ledger, told: Triple, row: Row, span: Window, source: str) -> changes.Change | None:
+    """None if it held already."""
+    stored, evidence = ledger.stored(told), Evidence(row.confidence, row.source_file or source)
     if any(each.window.holds(span.begins) for each in stored):
         return None
     if not stored:
-        return into.count(changes.add(ledger, row.claim, span, evidence))
+        change = changes.add(ledger, row.claim, span, evidence)
+        return change if change.changed else None
     # A snapshot on each side of a day says that nothing happened on it, so windows that touch are joined.
     before = [each for each in stored if each.ends == span.begins]
     before += [each for each in stored if span.begins < each.begins <= span.ends][:1]
@@ -109,4 +137,4 @@ def _hold(ledger: Ledger, told: Triple, row: Row, span: Window, evidence: Eviden
     told_so = [*ledger.accounts_of(before), Account(told.subject, told.object, window, evidence)]
     statement = ledger.write(told.predicate, window, merged([each.evidence for each in told_so]), told_so, before)
     conflicts = [rival for rival in ledger.rivals(told) if changes.clash(rival, statement)]
-    return into.count(changes.Change(statement, True, [], conflicts=conflicts))
+    return changes.Change(statement, True, [], conflicts=conflicts)

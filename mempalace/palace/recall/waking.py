@@ -45,9 +45,10 @@ def wake_up(call: Call, agent: str | None, filters: Filters, budget_tokens: int)
     rules, notes, suggestions = _rules_and_notes(call, filters)
     found = diary.read(call, agent or call.actor, _MOST_ENTRIES, 0, standing=True)
     corrections = [each for each in rules if each.kind == "correction"]
+    most_lines = budget_tokens // _LEAST_TOKENS_A_LINE
     sections = [
         [_domain(_item(call, each), each) for each in operator.notes(call)],
-        *(_items(call, each, corrections, filters.wing) for each in (rules, found.entries)),
+        *(_items(call, each, corrections, filters.wing) for each in (rules[:most_lines], found.entries)),
         _open_episodes(call, agent or call.actor),
         _changed_facts(call, filters),
         _items(call, notes, corrections, filters.wing),
@@ -56,12 +57,13 @@ def wake_up(call: Call, agent: str | None, filters: Filters, budget_tokens: int)
     ranked = [(place / (3 if n < 2 else 1), item) for n, part in enumerate(sections) for place, item in enumerate(part)]
     by_need = [item for _, item in sorted(ranked, key=lambda pair: pair[0])]
     lines = briefing.fitted(
-        by_need[: budget_tokens // _LEAST_TOKENS_A_LINE],
+        by_need[:most_lines],
         Budget(call, budget_tokens - _FRAME_TOKENS, as_json=True),
         in_order=False,
     )
     context = quoting.wrapped(lines[item.id] for section in sections for item in section if item.id in lines)
-    return Awakening(context, len(by_need) - len(lines), suggestions or (found.suggestions if agent else None) or None)
+    left_out = len(by_need) + len(rules[most_lines:]) - len(lines)
+    return Awakening(context, left_out, suggestions or (found.suggestions if agent else None) or None)
 
 
 def _rules_and_notes(call: Call, filters: Filters) -> tuple[list[Drawer], list[Drawer], list[str] | None]:

@@ -10,8 +10,11 @@ from mempalace.palace.palace import Call
 from mempalace.store import drawers
 from mempalace.store.database import NO_LIMIT
 
+FIRST_LINE = "<!-- Exported by mempalace, to be read. -->"
+
 
 def pages(call: Call, wing: str | None, reveal: bool) -> Iterator[str]:
+    yield f"{FIRST_LINE}\n\n"
     with call.palace.drawers.read() as tx:
         scope = existing_wing(tx, call.clock, wing).scope
         place = ("", "")

@@ -13,12 +13,13 @@ from mempalace.core.errors import PalaceError, invalid, located
 from mempalace.core.limits import IMPORT_ROWS
 from mempalace.core.windows import Window
 from mempalace.palace.facts import changes, imports
-from mempalace.palace.facts.claims import Claim
+from mempalace.palace.facts.claims import Claim, with_window
 from mempalace.palace.facts.ledger import Ledger, writing
 from mempalace.palace.palace import Call
 from mempalace.store import imports as staging
 from mempalace.tools.arguments import Arguments, Batch, Count, Date, Entity, Flag, Fraction, Id, Source, doc, lowered
 from mempalace.tools.facts.shapes import Conflict, FactAdded, either, shown_add, shown_conflict
+from mempalace.tools.paging import Remarks
 from mempalace.tools.table import Effect, tool
 
 
@@ -48,12 +49,16 @@ class Batched(TypedDict):
     results: list[FactAdded]
 
 
-class Imported(TypedDict):
+class Imported(Remarks):
     success: bool
     changed: bool
     rows: int
     added: NotRequired[int]
     ended: NotRequired[int]
+    added_facts: NotRequired[list[str]]
+    ended_facts: NotRequired[list[str]]
+    restated: NotRequired[list[str]]
+    warning: NotRequired[str]
     conflict_count: NotRequired[int]
     conflicts: NotRequired[list[Conflict]]
     note: NotRequired[str]
@@ -126,14 +131,14 @@ def kg_import(
                 imports.take_snapshot(ledger, list(everything), source, date, summary)
             else:
                 imports.add_rows(ledger, everything, source, summary)
-            ledger.journal(source=source, snapshot=snapshot, added=summary.added, ended=summary.ended)
+            ledger.journal(source=source, snapshot=snapshot, added=summary.added.count, ended=summary.ended.count)
             if dry_run:
                 raise _DryRun
     finally:
         if upload:
             with suppress(PalaceError), call.palace.facts.write() as tx:
                 staging.unstage(tx, upload)
-    return _imported(call, summary, dry_run, source)
+    return _imported(call, summary, dry_run, source if date else None)
 
 
 def _apply(ledger: Ledger, asked: Operation) -> changes.Change:
@@ -164,18 +169,34 @@ def _earlier_parts(ledger: Ledger, upload: str | None, count: int) -> Iterable[i
     return map(imports.Row._make, staging.staged_rows(ledger.tx, upload))
 
 
-def _imported(call: Call, summary: imports.Summary, dry_run: bool, source: str | None) -> Imported:
+def _imported(call: Call, summary: imports.Summary, dry_run: bool, snapshot_of: str | None) -> Imported:
+    added, ended, notes = summary.added, summary.ended, []
     result: Imported = {
         "success": True,
-        "changed": bool(summary.added or summary.ended) and not dry_run,
+        "changed": bool(added.count or ended.count) and not dry_run,
         "rows": summary.rows,
-        "added": summary.added,
-        "ended": summary.ended,
+        "added": added.count,
+        "ended": ended.count,
     }
-    if summary.conflicts:
-        result["conflict_count"] = summary.conflict_count
-        result["conflicts"] = [shown_conflict(call, *pair) for pair in summary.conflicts]
-    notes = ["A dry run: nothing was changed."] * dry_run
-    if notes := notes + [f"This is the first snapshot of the source {source}."] * summary.is_first_snapshot:
+    if dry_run or (snapshot_of and not summary.is_first_snapshot):
+        result["added_facts"] = list(map(with_window, added.first))
+        result["ended_facts"] = list(map(with_window, ended.first))
+        if max(added.count, ended.count) > imports.SHOWN:
+            hint = f"Only the first {imports.SHOWN} of each are named. Once imported, mempalace_kg_diff has all."
+            result |= {"truncated": True, "hint": hint}
+    if summary.restated.count:
+        result["restated"] = list(map(with_window, summary.restated.first))
+        result["warning"] = (
+            f"The source still lists what was ended or corrected here ({summary.restated.count:,} in all), and this "
+            "snapshot brings that back. Mend the source, and import the same date again."
+        )
+    if summary.conflicts.count:
+        result["conflict_count"] = summary.conflicts.count
+        result["conflicts"] = [shown_conflict(call, *pair) for pair in summary.conflicts.first]
+    if dry_run:
+        notes.append("A dry run: nothing was changed.")
+    if summary.is_first_snapshot:
+        notes.append(f"This is the first snapshot of the source {snapshot_of}.")
+    if notes:
         result["note"] = " ".join(notes)
     return result

@@ -13,7 +13,7 @@ export async function diaries(state) {
   const [written, plain] = await Promise.all([read("verbatim"), read("plain")]);
   const entry = (each, place) =>
     h("article", { class: "card" },
-      h("div", { class: "meta" }, h("time", {}, when(each.timestamp)), each.topic !== "general" && badge(each.topic), each.masked && badge("credentials masked")),
+      h("div", { class: "meta" }, h("time", {}, when(each.dated ?? each.timestamp)), each.topic !== "general" && badge(each.topic), each.masked && badge("credentials masked")),
       h("div", { class: "columns" },
         h("div", {}, h("h3", {}, "As written"), h("pre", { class: "verbatim" }, each.content)),
         h("div", {}, h("h3", {}, "In plain words"), h("p", { class: "verbatim", dir: "auto" }, plain.entries[place]?.content))));

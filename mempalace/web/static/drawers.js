@@ -30,7 +30,7 @@ export function card(drawer, words = []) {
   return h("article", { class: "card" },
     h("div", { class: "meta" },
       link(`${wing} / ${room}`, "palace", { wing, room }),
-      drawerLink(when(drawer.occurred_at ?? drawer.filed_at), drawer.drawer_id),
+      drawerLink(when(drawer.occurred_at ?? drawer.dated ?? drawer.filed_at), drawer.drawer_id),
       source && h("span", {}, source),
       drawer.kind && drawer.kind !== "knowledge" && badge(drawer.kind),
       drawer.archived && badge("archived", "changed"),
