@@ -5,7 +5,8 @@ import { badge, empty, field, h, section, table, when } from "./dom.js";
 import { changesTable, drawerLink } from "./drawers.js";
 import { filterForm, go, link, pager } from "./places.js";
 
-const CHANGES = 25, DECISIONS = 8;
+const CHANGES = 25,
+  DECISIONS = 8;
 
 function verdict(decision) {
   const [no, yes] = decision.tool === "capture" ? ["passed over", "captured"] : ["kept silent", "spoke"];
@@ -13,18 +14,37 @@ function verdict(decision) {
 }
 
 function explained(decision) {
-  const fates = new Map([...decision.omitted.map((each) => [each.id, each.reason]), ...decision.used.map((id) => [id, "used"])]);
+  const fates = new Map([
+    ...decision.omitted.map((each) => [each.id, each.reason]),
+    ...decision.used.map((id) => [id, "used"]),
+  ]);
   const weighed = new Map(decision.evidence.map((each) => [each.id, each]));
   const rows = [...new Set([...decision.used, ...fates.keys()])].map((id) => {
     const { confidence, matched, missing } = weighed.get(id) ?? {};
-    return [id.startsWith("fact_") ? id : drawerLink(id, id), fates.get(id), confidence, matched?.join(", "), missing?.join(", ")];
+    return [
+      id.startsWith("fact_") ? id : drawerLink(id, id),
+      fates.get(id),
+      confidence,
+      matched?.join(", "),
+      missing?.join(", "),
+    ];
   });
   return [
     h("h1", {}, "A decision"),
-    h("article", { class: "card" },
-      h("div", { class: "meta" }, verdict(decision), h("time", {}, when(decision.at)), h("span", {}, `for ${decision.by}`), decision.wing && h("span", {}, `in ${decision.wing}`)),
+    h(
+      "article",
+      { class: "card" },
+      h(
+        "div",
+        { class: "meta" },
+        verdict(decision),
+        h("time", {}, when(decision.at)),
+        h("span", {}, `for ${decision.by}`),
+        decision.wing && h("span", {}, `in ${decision.wing}`),
+      ),
       h("p", { class: "verbatim" }, decision.prompt),
-      decision.reason && h("p", { class: "quiet" }, decision.reason)),
+      decision.reason && h("p", { class: "quiet" }, decision.reason),
+    ),
     rows.length > 0 && section("What it weighed", table(["Record", "Fate", "Confidence", "Matched", "Lacked"], rows)),
     h("p", {}, link("← All activity", "activity")),
   ];
@@ -47,20 +67,34 @@ export async function activity(state) {
     call("history", { entity, agent, since, until, offset, limit: CHANGES }),
     call("list_decisions", { limit: DECISIONS, offset: state.recalls }),
   ]);
-  const decision = (each) => [h("time", {}, when(each.at)), link(each.prompt || "(purged)", "activity", { decision: each.decision_id }), verdict(each), each.reason];
+  const decision = (each) => [
+    h("time", {}, when(each.at)),
+    link(each.prompt || "(purged)", "activity", { decision: each.decision_id }),
+    verdict(each),
+    each.reason,
+  ];
   return [
     h("h1", {}, "Activity"),
-    section("Recalls", tryRecall(),
+    section(
+      "Recalls",
+      tryRecall(),
       recalls.total > 0 && table(["When", "Prompt", "It", "Because"], recalls.decisions.map(decision)),
-      pager("activity", state, DECISIONS, recalls.total, "recalls")),
-    section("Journal",
-      filterForm("activity",
+      pager("activity", state, DECISIONS, recalls.total, "recalls"),
+    ),
+    section(
+      "Journal",
+      filterForm(
+        "activity",
         field("Entity", h("input", { name: "entity", value: entity })),
         field("Agent", h("input", { name: "agent", value: agent })),
         field("Since", h("input", { name: "since", type: "date", value: since })),
         field("Until", h("input", { name: "until", type: "date", value: until })),
-        h("button", {}, "Filter")),
-      history.total ? changesTable(history.changes) : empty("No changes are on record.", "Widen the filters. Every write appears here."),
-      pager("activity", state, CHANGES, history.total)),
+        h("button", {}, "Filter"),
+      ),
+      history.total
+        ? changesTable(history.changes)
+        : empty("No changes are on record.", "Widen the filters. Every write appears here."),
+      pager("activity", state, CHANGES, history.total),
+    ),
   ];
 }

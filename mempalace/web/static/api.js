@@ -5,7 +5,10 @@ export const keepToken = (token) => localStorage.setItem("token", token);
 export async function call(tool, given = {}) {
   let response, result;
   try {
-    const headers = { "content-type": "application/json", authorization: `Bearer ${localStorage.getItem("token") ?? ""}` };
+    const headers = {
+      "content-type": "application/json",
+      authorization: `Bearer ${localStorage.getItem("token") ?? ""}`,
+    };
     response = await fetch(`/api/${tool}`, { method: "POST", headers, body: JSON.stringify(given) });
     result = await response.json();
   } catch {

@@ -33,12 +33,31 @@ export function select(attributes, choices, chosen, none) {
 }
 
 export function table(headings, rows) {
-  const head = h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading))));
-  const body = h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    {},
+    rows.map((cells) =>
+      h(
+        "tr",
+        {},
+        cells.map((cell) => h("td", {}, cell)),
+      ),
+    ),
+  );
   return h("div", { class: "scroll", tabindex: 0 }, h("table", {}, head, body));
 }
 
-export const when = (date) => (date ?? "").replace(/T(\d\d:\d\d)(?::[\d.]+)?/, " $1").replace(/(?<=:\d\d)(Z|\+00:00)$/, " UTC");
+export const when = (date) =>
+  (date ?? "").replace(/T(\d\d:\d\d)(?::[\d.]+)?/, " $1").replace(/(?<=:\d\d)(Z|\+00:00)$/, " UTC");
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 const DAY = 86_400_000;

@@ -53,7 +53,9 @@ async function show() {
 
 root.dataset.theme = localStorage.getItem("theme") ?? "";
 document.getElementById("theme").onclick = () => {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem("theme", (root.dataset.theme = isDark ? "light" : "dark"));
 };
 document.getElementById("add-fact").onclick = () => addFact(here().state.name);

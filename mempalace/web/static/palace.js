@@ -5,7 +5,9 @@ import { count, empty, h, notice, section, table } from "./dom.js";
 import { card } from "./drawers.js";
 import { address, link, pager, suggest } from "./places.js";
 
-const MOST_WINGS = 16, MOST_ROOMS = 60, PAGE = 20;
+const MOST_WINGS = 16,
+  MOST_ROOMS = 60,
+  PAGE = 20;
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
 function map(wings, state) {
@@ -14,48 +16,110 @@ function map(wings, state) {
   const rooms = [...spread.keys()].sort((a, b) => spread.get(b) - spread.get(a) || a.localeCompare(b));
   const row = (room) => {
     const held = wings.map(([, counts]) => counts.has(room));
-    return h("tr", {}, h("th", { scope: "row" }, link(room, "palace", { room })), wings.map(([wing, counts], place) => {
-      const sides = [held.indexOf(true) < place && place <= held.lastIndexOf(true) && "west", held.indexOf(true) <= place && place < held.lastIndexOf(true) && "east"];
-      const label = held[place] && `${wing} / ${room}: ${count(counts.get(room), "drawer")}`;
-      const current = wing === state.wing && room === state.room && "true";
-      return h("td", { class: sides.filter(Boolean).join(" ") }, label && h("a", { href: address("palace", { wing, room }), "aria-label": label, "aria-current": current }, counts.get(room)));
-    }));
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, link(room, "palace", { room })),
+      wings.map(([wing, counts], place) => {
+        const sides = [
+          held.indexOf(true) < place && place <= held.lastIndexOf(true) && "west",
+          held.indexOf(true) <= place && place < held.lastIndexOf(true) && "east",
+        ];
+        const label = held[place] && `${wing} / ${room}: ${count(counts.get(room), "drawer")}`;
+        const current = wing === state.wing && room === state.room && "true";
+        return h(
+          "td",
+          { class: sides.filter(Boolean).join(" ") },
+          label &&
+            h(
+              "a",
+              { href: address("palace", { wing, room }), "aria-label": label, "aria-current": current },
+              counts.get(room),
+            ),
+        );
+      }),
+    );
   };
-  const head = h("tr", {}, h("td"), wings.map(([wing]) => h("th", { scope: "col" }, link(wing, "palace", { wing }))));
+  const head = h(
+    "tr",
+    {},
+    h("td"),
+    wings.map(([wing]) => h("th", { scope: "col" }, link(wing, "palace", { wing }))),
+  );
   return [
-    h("div", { class: "scroll" }, h("table", { class: "map" }, h("thead", {}, head), h("tbody", {}, rooms.slice(0, MOST_ROOMS).map(row)))),
-    rooms.length > MOST_ROOMS && h("details", {}, h("summary", {}, count(rooms.length - MOST_ROOMS, "more room")),
-      h("p", { class: "chips" }, rooms.slice(MOST_ROOMS).map((room) => link(room, "palace", { room })))),
+    h(
+      "div",
+      { class: "scroll" },
+      h("table", { class: "map" }, h("thead", {}, head), h("tbody", {}, rooms.slice(0, MOST_ROOMS).map(row))),
+    ),
+    rooms.length > MOST_ROOMS &&
+      h(
+        "details",
+        {},
+        h("summary", {}, count(rooms.length - MOST_ROOMS, "more room")),
+        h(
+          "p",
+          { class: "chips" },
+          rooms.slice(MOST_ROOMS).map((room) => link(room, "palace", { room })),
+        ),
+      ),
   ];
 }
 
 async function contents(state) {
   const { wing, room, offset } = state;
   const page = await call("list_drawers", { wing, room, offset, limit: PAGE });
-  return section([wing, room].filter(Boolean).join(" / ") || "The latest drawers",
+  return section(
+    [wing, room].filter(Boolean).join(" / ") || "The latest drawers",
     page.drawers.map((each) => card(each)),
     page.total === 0 && empty("There is nothing here.", "Choose a room on the map."),
     suggest(page.suggestions, (name) => link(name, "search", { q: name })),
-    pager("palace", state, PAGE, page.total));
+    pager("palace", state, PAGE, page.total),
+  );
 }
 
 export async function palace(state) {
   const [{ taxonomy }, made] = await Promise.all([call("get_taxonomy"), call("list_tunnels")]);
   const size = ([wing, rooms]) => (wing === state.wing ? Infinity : sum([...rooms.values()]));
   const all = Object.entries(taxonomy).map(([wing, rooms]) => [wing, new Map(Object.entries(rooms))]);
-  if (!all.length) return empty("The palace has no drawers yet.", "File one above, or run `mempalace mine` on your notes.");
+  if (!all.length)
+    return empty("The palace has no drawers yet.", "File one above, or run `mempalace mine` on your notes.");
   const largest = all.toSorted((a, b) => size(b) - size(a)).slice(0, MOST_WINGS);
   const end = ({ wing, room }) => link(`${wing} / ${room}`, "palace", { wing, room });
   return [
     h("h1", {}, "Palace"),
-    h("div", { class: "columns" },
-      h("div", {},
-        section("Wings and rooms", map(all.filter((each) => largest.includes(each)), state),
+    h(
+      "div",
+      { class: "columns" },
+      h(
+        "div",
+        {},
+        section(
+          "Wings and rooms",
+          map(
+            all.filter((each) => largest.includes(each)),
+            state,
+          ),
           h("p", { class: "quiet" }, "A number counts drawers. A line is a tunnel: one room in several wings."),
-          all.length > MOST_WINGS && [notice(`The ${MOST_WINGS} largest wings are drawn. The others:`),
-            h("p", { class: "chips" }, all.filter((each) => !largest.includes(each)).map(([wing]) => link(wing, "palace", { wing })))]),
-        made.items.length > 0 && section("Tunnels between rooms of different names",
-          table(["From", "To", "Label"], made.items.map((each) => [end(each.source), end(each.target), each.label])))),
-      await contents(state)),
+          all.length > MOST_WINGS && [
+            notice(`The ${MOST_WINGS} largest wings are drawn. The others:`),
+            h(
+              "p",
+              { class: "chips" },
+              all.filter((each) => !largest.includes(each)).map(([wing]) => link(wing, "palace", { wing })),
+            ),
+          ],
+        ),
+        made.items.length > 0 &&
+          section(
+            "Tunnels between rooms of different names",
+            table(
+              ["From", "To", "Label"],
+              made.items.map((each) => [end(each.source), end(each.target), each.label]),
+            ),
+          ),
+      ),
+      await contents(state),
+    ),
   ];
 }

@@ -33,8 +33,18 @@ export function pager(view, state, size, total, key = "offset") {
   const from = Number(state[key] ?? 0);
   if (total <= size && !from) return null;
   const page = (text, offset) => link(text, view, { ...state, [key]: Math.max(offset, 0) });
-  const range = h("span", {}, `${Math.min(from + 1, total)}–${Math.min(from + size, total)} of ${total.toLocaleString("en")}`);
-  return h("p", { class: "pager" }, from > 0 && page("← Newer", from - size), range, from + size < total && page("Older →", from + size));
+  const range = h(
+    "span",
+    {},
+    `${Math.min(from + 1, total)}–${Math.min(from + size, total)} of ${total.toLocaleString("en")}`,
+  );
+  return h(
+    "p",
+    { class: "pager" },
+    from > 0 && page("← Newer", from - size),
+    range,
+    from + size < total && page("Older →", from + size),
+  );
 }
 
 export const suggest = (names, make) =>
