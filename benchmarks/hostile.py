@@ -53,7 +53,7 @@ def _mine(path: Path) -> None:
 
 
 READERS: dict[str, Callable[[str], object]] = {
-    "masking and indexing": lambda text: filing.prepared(credentials.mask(text), "knowledge"),
+    "masking and indexing": lambda text: filing.cut_into_passages(credentials.mask(text), "knowledge"),
     "aaak.expand": aaak.expand,
     "aaak.compress": lambda text: aaak.compress(text, aaak.Codebook()),
     "containment": lambda text: differences.contains(text, text[: len(text) // 2] + "x"),

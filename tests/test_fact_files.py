@@ -135,11 +135,16 @@ def test_a_snapshot_names_its_changes_and_warns_when_it_overrules_a_correction(p
     palace.kg_correct("fact_1", object="1.1")
     tried = snapshot(palace, "2026-02", "1.0", dry_run=True)
     assert tried["ended_facts"] == ["r1 → runs_version → 1.1 (from 2026-01 to 2026-02)"]
-    assert tried["added_facts"] == tried["restated"] == ["r1 → runs_version → 1.0 (from 2026-02, with no end)"]
+    assert tried["added_facts"] == [] and tried["restated"] == ["r1 → runs_version → 1.0 (from 2026-02, with no end)"]
     assert "Mend the source" in snapshot(palace, "2026-02", "1.0")["warning"]
     assert "warning" not in snapshot(palace, "2026-02", "1.1")
     assert story(palace) == [("1.1", "2026-01", None)]
-    assert "warning" not in snapshot(palace, "2026-03", "1.0")
+    assert snapshot(palace, "2026-03", "1.0")["added_facts"] == ["r1 → runs_version → 1.0 (from 2026-03, with no end)"]
+    palace.kg_supersede("r1", "runs_version", "1.0", "2.0", "2026-04")
+    for night in ("2026-04", "2026-05"):
+        (conflict,) = snapshot(palace, night, "1.0")["conflicts"]
+        palace.call(*conflict["resolve"].values())
+        assert story(palace)[1:] == [("1.0", "2026-03", "2026-04"), ("2.0", "2026-04", None)]
 
 
 def test_a_large_import_is_all_or_nothing(cli, tmp_path):

@@ -152,6 +152,8 @@ def test_versions_of_any_vendor_are_compared_and_other_numbers_are_not(palace):
         palace.kg_add(f"d{number}", "os_version", version)
     palace.kg_add("d0", "uplink_gbps", "2.5")
     assert [fact["object"] for fact in palace.kg_snapshot(version="<100")["facts"]] == versions
+    palace.kg_add("d9", "os_version", "unknown")
+    assert "d9 → os_version → unknown" in palace.kg_snapshot(version="<100")["note"]
 
 
 def test_a_handover_of_a_symmetric_fact_is_paired_whichever_way_it_was_stored(palace):

@@ -101,7 +101,7 @@ def test_a_backup_taken_during_writes_restores_whole(cli, lived_in, tmp_path):
     assert cli.json("doctor")["problems"] == []
 
     other = Cli(tmp_path / "other")
-    assert other.json("restore", tmp_path / "b.zip") == {"success": True}
+    assert other.json("restore", tmp_path / "b.zip")["drawers"] >= before + 5
     with Shim(other.folder).open() as copy:
         facts = copy.kg_query("log")["facts"]
         assert len(facts) >= before and all(copy.get_drawer(fact["source_drawer_id"]) for fact in facts)
@@ -193,5 +193,11 @@ def test_only_an_earlier_copy_is_overwritten_unasked(cli, shim, tmp_path, comman
     first = file.read_bytes()
     cli(command, file)
     assert file.read_bytes() != first
+    first, mistyped = file.read_bytes(), Cli(tmp_path / "palce")
+    mistyped("status")
+    assert "is empty" in mistyped(command, file, check=False).stderr
+    if name == "a.jsonl":
+        assert "--force" in cli(command, file, "--wing", "net", check=False).stderr
+    assert file.read_bytes() == first
     os.mkfifo(pipe := tmp_path / "pipe")
     assert "device" in cli(command, pipe, "--force", check=False).stderr and pipe.is_fifo()

@@ -285,3 +285,18 @@ def test_a_secret_in_a_heading_names_no_room_and_json_that_is_no_transcript_is_t
     assert read("a.md", "# Core password is Hx82kQpz1\nText.")[0][0] == "notes"
     for text in ('{"hostname": "sw1", "role": "leaf"}', '{"mapping": {"192.0.2.1": "198.51.100.1"}}'):
         assert read("data.json", text)[0][1] == text
+
+
+def test_every_piece_of_a_config_is_found_by_its_device(cli, shim, tmp_path):
+    ports = "".join(f"interface Gi0/{n}\n description desk {n}\n no shutdown\n" for n in range(20))
+    acl = "access-list 102 permit ip host 2.128.0.0 host 255.255.0.0\n"
+    (configs := tmp_path / "configs").mkdir()
+    for name in ("dist1", "dist2"):
+        (configs / f"{name}.txt").write_text(f"hostname {name}\n{ports}{acl.replace('128', name[-1])}")
+    cli("mine", configs)
+    (hit,) = shim.search("dist1 access-list 102", 1)["results"]
+    assert "2.1.0.0" in hit["text"] and hit["about"] == ["dist1"]
+    (configs / "dist1.txt").write_text(f"hostname dist1\n{ports}")
+    cli("mine", configs)
+    assert f"replaced {hit['drawer_id']}" in shim.history("dist1")["changes"][0]["what"]
+    assert shim.history("dist2")["total"] == 1

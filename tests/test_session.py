@@ -1,6 +1,7 @@
 """Waking up, the operator's words, and the hook."""
 
 import json
+import re
 
 import pytest
 
@@ -128,3 +129,19 @@ def test_a_hook_that_fails_is_silent(cli, tmp_path, event):
     (tmp_path / "file").touch()
     done = cli("hook", "--palace", tmp_path / "file" / "palace", input=event)
     assert (done.stdout, done.stderr) == ("", "")
+
+
+def test_waking_tells_a_changed_fact_as_it_stands_after_an_import(palace):
+    palace.now = "2026-03-04"
+    rows = [{"subject": name, "predicate": "connects_to", "object": "core"} for name in ("fw1", "fw2", "fw3")]
+    palace.kg_import(rows, "inventory", "2026-03-01")
+    palace.kg_invalidate("fw1", "connects_to", "core", "2026-03-02")
+    palace.kg_correct("fact_2", retract=True)
+    palace.kg_import(rows[:2], "inventory", "2026-03-03")
+    lines = palace.wake_up()["context"].splitlines()[1:-1]
+    assert {re.search(r"fw\d", line)[0]: "ENDED" in line or "RETRACTED" in line for line in lines} == {
+        "fw1": False,
+        "fw2": False,
+        "fw3": True,
+    }
+    assert len(lines) == 3

@@ -115,8 +115,12 @@ def diary(
         return run(palace, "diary_write", lambda result: say(f"Wrote {result['entry_id']}"), **written)
 
     def show(result: Any) -> None:
-        rows = [(each.get("dated") or each["timestamp"], each["topic"], each["content"]) for each in result["entries"]]
-        return table(["when", "topic", "entry"], rows) if rows else say(f"{agent} has written no such entries.")
+        rows = [(each["timestamp"], each.get("dated"), each["topic"], each["content"]) for each in result["entries"]]
+        return (
+            table(["written", "dated", "topic", "entry"], rows)
+            if rows
+            else say(f"{agent} has written no such entries.")
+        )
 
     wanted = {"topic": topic, "since": since, "until": until, "format": "plain" if plain else None}
     return run(palace, "diary_read", show, agent_name=agent, last_n=last, offset=offset, **wanted)

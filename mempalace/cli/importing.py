@@ -89,7 +89,7 @@ def _import_peer(palace: str | None, place: Path, shared_facts: bool, dry_run: b
     if dry_run:
         tally.update(drawers=total, facts=sum(1 for _ in peer.read_facts(found)))
     else:
-        with beside_the_keeper(palace, may_be_new=True) as call, output.progress("Importing") as advance:
+        with beside_the_keeper(palace, to_import=True) as call, output.progress("Importing") as advance:
             adoption.adopt(call, found, tally, lambda: advance(tally["drawers"] + tally["already here"], total))
     return _imported(tally, dry_run, adoption.shared_facts_note(found))
 
@@ -101,7 +101,7 @@ def _import_export(palace: str | None, file: Path, dry_run: bool) -> dict[str, A
         header, kinds = export_format.check(_numbered_records(file))
     if dry_run:
         return _imported(Counter(drawers=kinds["drawer"], statements=kinds["statement"]), dry_run, None)
-    with beside_the_keeper(palace, may_be_new=True) as call, output.progress("Importing") as advance:
+    with beside_the_keeper(palace, to_import=True) as call, output.progress("Importing") as advance:
         taken = count(intake.BATCH, intake.BATCH)
         tally = exports.take(
             call,

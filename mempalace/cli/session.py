@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from mempalace.cli.app import AsJson, Palace, Since, Until, Wing, app, run
+from mempalace.cli.app import AsJson, Palace, Wing, app, run
 from mempalace.cli.miner import mine_transcript
 from mempalace.cli.output import print_json, say, table
 from mempalace.hook import run as serve_hook
@@ -51,14 +51,14 @@ def history(
     agent: Annotated[str | None, typer.Option(help="Only this agent's.")] = None,
     episode: Annotated[str | None, typer.Option(metavar="ID", help="Only this episode's.")] = None,
     gait: Annotated[bool, typer.Option("--gait", help="Print the episode as gait_record_turn's arguments.")] = False,
-    since: Since = None,
-    until: Until = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Recorded from this date on.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Recorded by the close of this date.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", help="How many changes.")] = 50,
     offset: Annotated[int, typer.Option(help="Skip this many.")] = 0,
     palace: Palace = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show who changed what, when and why, latest first."""
+    """Show who changed what, when and why, latest first. For what changed in the network on a date, use `diff`."""
 
     def show(result: Any) -> None:
         rows = [

@@ -16,15 +16,15 @@ from mempalace.cli import output
 from mempalace.cli.app import AsJson, Palace, app, connected, own_folder
 from mempalace.core.errors import PalaceError, invalid
 from mempalace.server.link import held_alone
-from mempalace.server.ownership import palace_path
 
 if TYPE_CHECKING:
     from mempalace.palace.palace import Call
 
+_BACKUP, _MARKDOWN = "backup", "export in Markdown"
 _HOLDS_SECRETS = "It holds the palace's credentials in clear, and only you can read it."
 
 
-Force = Annotated[bool, typer.Option("--force", help="Overwrite a file even if it is no export or backup of ours.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite any file, even with an empty palace.")]
 
 
 class Form(StrEnum):
@@ -45,11 +45,12 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write everything, history included, as JSON Lines; or as Markdown to read."""
-    from mempalace.palace.transfer import export_format, exports, markdown
+    from mempalace.palace.transfer import exports, markdown
 
     is_markdown = form is Form.MARKDOWN or (form is None and file.suffix.lower() == ".md")
     reveal = reveal or not (wing or is_markdown)
-    _check_target(file, palace, force, markdown.FIRST_LINE if is_markdown else export_format.FORMAT)
+    kind = _MARKDOWN if is_markdown else _export_of(wing)
+    held = _checked_holdings(file, palace, force, kind)
     with beside_the_keeper(palace) as call, _private_file(file) as sink:
         as_json_lines = (
             json.dumps(record, ensure_ascii=False) + "\n" for record in exports.records(call, wing, reveal)
@@ -57,7 +58,7 @@ def export(
         sink.writelines(map(str.encode, markdown.pages(call, wing, reveal) if is_markdown else as_json_lines))
     if str(file) != "-":
         note = _HOLDS_SECRETS if reveal else "Credentials are masked in it; --reveal keeps them."
-        output.present({"success": True, "file": str(file), "note": note}, lambda _: output.say(f"Wrote {file}."))
+        _report("Wrote", file, {} if wing else held, note)
 
 
 @app.command()
@@ -68,16 +69,14 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy the palace into one zip file, as it is at one moment. Callers can go on writing."""
-    from mempalace.store.files import MANIFEST, write_backup
+    from mempalace.store.files import write_backup
 
     own_folder(palace, needs_files=True)
-    _check_target(file, palace, force, MANIFEST)
+    held = _checked_holdings(file, palace, force, _BACKUP)
     with beside_the_keeper(palace) as call, _private_file(file) as sink:
         write_backup(call.palace.folder, sink)
     if str(file) != "-":
-        output.present(
-            {"success": True, "file": str(file), "note": _HOLDS_SECRETS}, lambda _: output.say(f"Wrote {file}.")
-        )
+        _report("Wrote", file, held, _HOLDS_SECRETS)
 
 
 @app.command()
@@ -96,23 +95,22 @@ def restore(
         with held_alone(str(folder)):
             files.finish_restore(folder)
             former = files.swap_in(folder, Path(unpacked))
-    result: dict[str, object] = {"success": True}
+    note = None
     if any(former.iterdir()):
-        result["note"] = f"The palace's former files are in {former}; `mempalace purge` removes them."
+        note = f"The palace's former files are in {former}; `mempalace purge` removes them."
     else:
         former.rmdir()
-    output.present(result, lambda _: output.say(f"Restored {file}."))
+    _report("Restored", file, _holdings(palace), note)
 
 
 @contextmanager
-def beside_the_keeper(palace: str | None, may_be_new: bool = False) -> Iterator["Call"]:
+def beside_the_keeper(palace: str | None, to_import: bool = False) -> Iterator["Call"]:
     from mempalace.palace.palace import Palace as Stores
 
-    if not own_folder(palace).is_dir() and not may_be_new:
-        raise PalaceError("not_found", f"There is no palace at {palace_path(palace)}.", "Name it with --palace.")
+    own_folder(palace)  # refuses a team server
     with connected(palace) as session:
         session.call("kg_stats", {})  # the keeper alone creates and migrates the files
-        if (unfinished := session.call("status", {})[0].get("adopting")) and not may_be_new:
+        if (unfinished := session.call("status", {})[0].get("adopting")) and not to_import:
             raise PalaceError(
                 "palace_busy", unfinished, "It would be missing from the copy. Try again when that is done."
             )
@@ -121,19 +119,58 @@ def beside_the_keeper(palace: str | None, may_be_new: bool = False) -> Iterator[
         session.call("status", {})  # which has it embed what has come in
 
 
-def _check_target(file: Path, palace: str | None, force: bool, signature: str) -> None:
-    """An earlier file of the same kind, which has the signature near its start, may be replaced."""
+def _holdings(palace: str | None) -> dict[str, int]:
+    with connected(palace) as session:
+        status, stats = session.call("status", {})[0], session.call("kg_stats", {})[0]
+    return {"drawers": status["total_drawers"], "facts": stats["triples"]}
+
+
+def _report(done: str, file: Path, held: dict[str, int], note: str | None) -> None:
+    counts = f": {held['drawers']:,} drawers, {held['facts']:,} facts" if held else ""
+    result = {"success": True, "file": str(file), **held, **({"note": note} if note else {})}
+    output.present(result, lambda _: output.say(f"{done} {file}{counts}."))
+
+
+def _checked_holdings(file: Path, palace: str | None, force: bool, kind: str) -> dict[str, int]:
+    """What the palace holds, once it is clear that writing it to the file loses nothing."""
+    if not (folder := own_folder(palace)).is_dir():
+        raise PalaceError("not_found", f"There is no palace at {folder}.", "Name it with --palace.")
+    held = _holdings(palace)
     if str(file) == "-":
-        return
-    if file.resolve().is_relative_to(own_folder(palace)) or file.suffix == ".sqlite3":
+        return held
+    if file.resolve().is_relative_to(folder) or file.suffix == ".sqlite3":
         raise invalid(f"{file} is inside the palace, or is named like one of its databases.", "Write it elsewhere.")
     if os.path.exists(file) and not file.is_file():
         raise invalid(f"{file} is a folder or a device.", "Name a file, or - for stdout.")
-    head = b""
-    with suppress(OSError), file.open("rb") as stream:
-        head = stream.read(100)
-    if os.path.exists(file) and file.stat().st_size and signature.encode() not in head and not force:
-        raise invalid(f"{file} exists, and is not an earlier file of this kind.", "Name another, or give --force.")
+    if os.path.exists(file) and file.stat().st_size and not force:
+        if _kind_of_copy(file) != kind:
+            raise invalid(f"{file} exists, and is not an earlier {kind}.", "Name another, or give --force.")
+        if not any(held.values()):
+            message = f"The palace {folder} is empty, and would replace the earlier {kind} in {file}."
+            raise invalid(message, "Check --palace, or give --force.")
+    return held
+
+
+def _kind_of_copy(file: Path) -> str | None:
+    from mempalace.palace.transfer import export_format, markdown
+    from mempalace.store.files import MANIFEST
+
+    with suppress(OSError, ValueError, KeyError, TypeError, RecursionError), file.open("rb") as stream:
+        if MANIFEST.encode() in stream.read(100):  # the first member of the zip file
+            return _BACKUP
+        stream.seek(0)
+        head = stream.readline(1 << 20)
+        if head.startswith(markdown.FIRST_LINE.encode()):
+            return _MARKDOWN
+        if (header := json.loads(head))["type"] == export_format.FORMAT:
+            return _export_of(header["wing"])
+    return None
+
+
+def _export_of(wing: str | None) -> str:
+    from mempalace.core.names import name_key
+
+    return f"export of the wing {name_key(wing)}" if wing else "export of a whole palace"
 
 
 @contextmanager

@@ -54,11 +54,15 @@ def version_in(bounds: str) -> Test:
     tests = [(match[1], _numbers(match[2])) for match in matches if match]
 
     def holds(name: str) -> bool:
-        dotted = re.search(r"\d+[.(]\d[\w.()-]*", name)
-        written = dotted[0] if dotted else next(reversed(re.findall(r"(?<![\w.])\d+\b", name)), None)
+        written = version_of(name)
         return written is not None and all(_compare(_numbers(written), *test) for test in tests)
 
     return holds
+
+
+def version_of(name: str) -> str | None:
+    dotted = re.search(r"\d+[.(]\d[\w.()-]*", name)
+    return dotted[0] if dotted else next(reversed(re.findall(r"(?<![\w.])\d+\b", name)), None)
 
 
 def _numbers(version: str) -> Version:

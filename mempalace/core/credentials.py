@@ -24,6 +24,10 @@ class Masked(NamedTuple):
     secrets: Sequence[Secret] | None = None
     """None if there was nothing to hide; empty if it was thrown away."""
 
+    @property
+    def is_redacted(self) -> bool:
+        return self.secrets == []
+
 
 _MOST_ECHOES = 100
 _AAAK_JOINTS = str.maketrans(".|→+★", "     ")

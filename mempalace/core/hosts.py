@@ -26,7 +26,7 @@ def config_owner(text: str, source_file: str | None) -> str:
         return ""
     spaced = path.stem.replace("_", " ")
     is_named = any(each.kind == "name" for each in find_identifiers(spaced)) or any(host_names(path.stem))
-    return f"{path.stem} , {spaced}" if is_named else ""
+    return path.stem if is_named else ""
 
 
 def host_names(text: str) -> Iterator[str]:

@@ -54,7 +54,7 @@ def _drawers(call: Call, repair: bool) -> Iterator[tuple[str, bool]]:
         if missing := checks.without_keywords(tx):
             for seq in missing if repair else ():
                 for drawer in drawers.by_seq(tx, [seq]).values():
-                    filing.index_keywords(tx, drawer, filing.prepared(drawer.masked, drawer.kind))
+                    filing.index_keywords(tx, drawer, filing.cut_into_passages(drawer.masked, drawer.kind))
             yield f"{len(missing)} drawers cannot be found by keyword.", True
     found = list(_run(call.palace.drawers, checks.DRAWER_CHECKS, repair))
     if found and repair:

@@ -7,17 +7,19 @@ from itertools import islice
 from typing import NamedTuple
 
 from mempalace.core.keywords import index_terms
+from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.standing import about_key
 from mempalace.palace.facts.claims import fact_id, with_window
 from mempalace.palace.facts.views import reading
 from mempalace.palace.palace import Call
-from mempalace.store import aliases, drawers, facts, journal, keywords
+from mempalace.store import aliases, drawers, facts, journal, keywords, versions
 from mempalace.store.database import Transaction
 from mempalace.store.journal import Change, Wanted
 from mempalace.store.names import ENTITIES
 from mempalace.store.scope import Scope
 
 _MOST_SUBJECTS = 5_000
+_MOST_FILES = 100
 
 
 class Concerning(NamedTuple):
@@ -45,7 +47,7 @@ def concerning(call: Call, entity: str) -> Concerning:
     names = [entity, *(each.name for each in group)]
     with call.palace.drawers.read() as tx:
         ids = drawers_naming(tx, names)
-        in_bulk = _mined(tx, ids)
+        in_bulk = _mined(tx, ids, names)
     for each in reversed(stated):
         in_bulk[each.recorded].append(with_window(each))
         if each.replaced:
@@ -58,7 +60,7 @@ def concerning(call: Call, entity: str) -> Concerning:
 
 def concerning_drawer(call: Call, drawer_id: str) -> Concerning:
     with call.palace.drawers.read() as tx:
-        return Concerning([drawer_id], dict(_mined(tx, [drawer_id])))
+        return Concerning([drawer_id], dict(_mined(tx, [drawer_id], ())))
 
 
 def drawers_naming(tx: Transaction, names: Sequence[str]) -> list[str]:
@@ -68,8 +70,14 @@ def drawers_naming(tx: Transaction, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(ids))[: 2 * _MOST_SUBJECTS]
 
 
-def _mined(tx: Transaction, ids: Sequence[str]) -> defaultdict[int, list[str]]:
-    found = defaultdict(list)
-    for drawer_id, instant in drawers.mined_at(tx, ids):
+def _mined(tx: Transaction, ids: Sequence[str], names: Sequence[str]) -> defaultdict[int, list[str]]:
+    """When these drawers were filed, and when their files' earlier pieces about these names came and went."""
+    found, filings, keys = defaultdict(list), drawers.mined_at(tx, ids), set(map(about_key, names))
+    for drawer_id, instant, _ in filings:
         found[instant].append(drawer_id)
+    for source in list(dict.fromkeys(source for _, _, source in filings if keys))[:_MOST_FILES]:
+        for drawer, replaced in versions.listed(tx, PAGE_SIZE, source_file=source):
+            if keys.intersection(map(about_key, drawer.about_list)):
+                found[drawer.filed].append(drawer.id)
+                found[replaced].append(f"replaced {drawer.id}")
     return found

@@ -1,4 +1,4 @@
-"""Reads a palace of MemPalace 3.0 to 3.11 as the records of an export. Its files are never opened for writing."""
+"""Reads a palace of MemPalace 3.0 to 3.11, the *peer*, as the records of an export. Its files are never written to."""
 
 import json
 import os

@@ -24,8 +24,11 @@ class Drawer(NamedTuple):
     added_by: str
     filed: int
     occurred_at: str | None
+    """As the caller gave it."""
     occurred: int
+    """That, else when it was filed. Diaries are in this order."""
     happened: int
+    """That, else a date that heads the text, else when it was filed. `since` and `until` go by this."""
     text_hash: str
     confidence: float | None
     priority: int | None
@@ -38,6 +41,7 @@ class Drawer(NamedTuple):
     content: str
     """With its credentials masked, so that no code can show or index one by oversight."""
     secrets: str | None
+    """JSON. None if it held no credential; an empty list if it did, and they were thrown away."""
 
     @property
     def masked(self) -> Masked:
@@ -142,9 +146,11 @@ def ids_of(tx: Transaction, seqs: Sequence[int]) -> list[str]:
     return [found for (found,) in tx.execute(f"SELECT id FROM drawers WHERE seq IN ({placeholders(seqs)})", seqs)]
 
 
-def mined_at(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, int]]:
-    """Those that were mined, each with when."""
-    select = f"SELECT id, filed FROM drawers WHERE id IN ({placeholders(ids)}) AND +added_by = ? ORDER BY seq"
+def mined_at(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, int, str]]:
+    """Those that were mined, each with when and from which file."""
+    select = (
+        f"SELECT id, filed, source_file FROM drawers WHERE id IN ({placeholders(ids)}) AND +added_by = ? ORDER BY seq"
+    )
     return tx.execute(select, [*ids, MINER]).fetchall()
 
 

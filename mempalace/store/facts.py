@@ -170,6 +170,12 @@ def lapsed(tx: Transaction, subjects: Sequence[int], drawer_id: str, now: int, m
     return list(map(Statement._make, tx.execute(select, [*subjects, drawer_id, now, most])))
 
 
+def latest(tx: Transaction, most: int) -> list[Statement]:
+    """The last that were recorded, the very last first."""
+    last = "(SELECT * FROM statements ORDER BY id DESC LIMIT ?)"
+    return list(map(Statement._make, tx.execute(f"{_NAMED.format(last)} ORDER BY s.id DESC", (most,))))
+
+
 def ever_stated(tx: Transaction, entities: Sequence[int], most: int) -> list[Statement]:
     """The latest statements on these, believed or not."""
     either = f"s.subject IN ({placeholders(entities)}) OR s.object IN ({placeholders(entities)})"

@@ -147,7 +147,7 @@ def _entry(call: Call, change: Change, particulars: Sequence[str] = ()) -> Entry
     what = " ".join(named) or ", ".join(f"{name} {value}" for name, value in detail.items())
     if particulars and not named:
         more = f"; and {len(particulars) - _PARTICULARS} more" if particulars[_PARTICULARS:] else ""
-        what = f"{'; '.join(particulars[:_PARTICULARS])}{more} [{what}]"
+        what = f"{'; '.join(particulars[:_PARTICULARS])}{more} [in all: {what}]"
     at = call.clock.timestamp(change.at)
     entry: Entry = {"at": at, "by": change.actor, "action": change.action, "what": what, "detail": detail}
     if change.episode:

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 
 from mempalace.core.limits import WHOLE_TEXT_CHARS
 from mempalace.core.passages import Span
-from mempalace.palace.drawers import inventory
+from mempalace.palace.drawers import catalogue
 from mempalace.palace.drawers.scopes import Filters
 from mempalace.palace.facts.mentions import every_name
 from mempalace.palace.facts.staleness import stale_in
@@ -57,7 +57,7 @@ class Page(Remarks):
 @tool(Effect.READS)
 def get_drawer(call: Call, drawer_id: Id, reveal: Reveal = False) -> Shown:
     """One drawer, whole. Use when a hit or a listing is marked truncated."""
-    drawer, replaced = inventory.drawer(call, drawer_id)
+    drawer, replaced = catalogue.drawer(call, drawer_id)
     (standing,) = standings(call, [drawer], stale_in(call, [(drawer, drawer.content[:WHOLE_TEXT_CHARS])])[0])
     return {**_shown(call, drawer, None, reveal, replaced), **standing}
 
@@ -93,7 +93,7 @@ def list_drawers(
         min_priority=min_priority,
         archived=archived,
     )
-    page = inventory.page(call, filters, limit, offset)
+    page = catalogue.page(call, filters, limit, offset)
     result: Page = {
         "drawers": previews(call, page.drawers),
         "count": len(page.drawers),
@@ -113,7 +113,7 @@ def list_versions(
 ) -> Page:
     """Text that a changed file or an update replaced, latest first. Use to see what a note said before."""
     equal = {name: value for name, value in (("source_file", source_file), ("drawer_id", drawer_id)) if value}
-    found, total = inventory.earlier_versions(call, limit, offset, **equal)
+    found, total = catalogue.earlier_versions(call, limit, offset, **equal)
     shown = [_shown(call, drawer, None, reveal, replaced) for drawer, replaced in found]
     return remarked(Page(drawers=shown, count=len(shown), total=total), total, offset + limit)
 

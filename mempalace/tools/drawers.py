@@ -7,7 +7,7 @@ from mempalace.core.errors import PalaceError, located
 from mempalace.core.limits import BATCH_CHARS
 from mempalace.core.names import DEFAULT_KIND
 from mempalace.core.standing import details
-from mempalace.palace.drawers import deleting, duplicates, filing, inventory
+from mempalace.palace.drawers import catalogue, deleting, duplicates, filing
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import (
     EXTRA,
@@ -102,7 +102,7 @@ def check_duplicate(
     result: Duplicates = {"is_duplicate": verdict.is_duplicate, "matches": [_match(m) for m in verdict.matches]}
     if verdict.degraded:
         result["degraded"] = verdict.degraded
-    if masked.secrets and any(match.drawer.masked.secrets == [] for match in verdict.matches):
+    if masked.secrets and any(match.drawer.masked.is_redacted for match in verdict.matches):
         result["note"] = NOT_COMPARED
     return result
 
@@ -147,7 +147,7 @@ def add_drawer(
     }
     if not filed.is_new:
         added = {**added, **standings(call, [filed.drawer])[0], "changed": filed.changed, "reason": "already_exists"}
-        if filed.drawer.masked.secrets == []:
+        if filed.drawer.masked.is_redacted:
             added["note"] = NOT_COMPARED
     elif not filed.embedded:
         added["note"] = "Kept, and found by keyword. It is not yet embedded, so only exact copies were looked for."
@@ -172,7 +172,7 @@ def add_drawers(call: Call, drawers: Batch[BatchedDrawer]) -> AddedMany:
     for number, each in enumerate(drawers):
         with located(f"drawers[{number}]"):
             batch.append(_unbatched(call, each))
-            texts.append(filing.prepared(filing.guarded(call, each.content, DEFAULT_KIND), DEFAULT_KIND))
+            texts.append(filing.cut_into_passages(filing.mask_content(call, each.content, DEFAULT_KIND), DEFAULT_KIND))
     filed = filing.file_drawers(call, batch, texts=texts)
     added = sum(each.is_new for each in filed)
     result: AddedMany = {
@@ -181,7 +181,7 @@ def add_drawers(call: Call, drawers: Batch[BatchedDrawer]) -> AddedMany:
         "added": added,
         "already_existed": len(filed) - added,
         "changed": any(each.changed for each in filed),
-        "pending": inventory.pending(call),
+        "pending": catalogue.pending(call),
     }
     return warned(call, result, any(each.drawer.secrets is not None for each in filed))
 

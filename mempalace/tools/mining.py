@@ -8,11 +8,12 @@ from pydantic import Field
 from mempalace.core.errors import PalaceError
 from mempalace.core.limits import BATCH_ITEMS
 from mempalace.core.names import MINER
+from mempalace.core.standing import details
 from mempalace.palace.drawers import mining
 from mempalace.palace.drawers.filing import NewDrawer
 from mempalace.palace.palace import Call
 from mempalace.store import mined
-from mempalace.tools.arguments import Arguments, Batch, Content, Count, Date, Flag, Id, Name, Source, Wing
+from mempalace.tools.arguments import Arguments, Batch, Content, Count, Date, Flag, Id, Labels, Name, Source, Wing
 from mempalace.tools.table import Effect, tool
 
 
@@ -22,6 +23,7 @@ class Piece(Arguments):
     lines: Id | None = None
     occurred_at: Date | None = None
     is_files_date: Flag = False
+    about: Labels | None = None
 
 
 class Part(Arguments):
@@ -77,6 +79,7 @@ def mine_parts(call: Call, parts: Batch[Part], run: Id, even_if_deleted: Flag = 
             source_file=part.source_file,
             occurred=occurred,
             lines=piece.lines,
+            details=details(call.clock, about=piece.about),
         )
 
     def taken(part: Part) -> mining.Part:

@@ -8,7 +8,7 @@ from typing import Annotated, NotRequired, TypedDict
 import aaak
 from mempalace import __version__
 from mempalace.core.names import name_key, near_names
-from mempalace.palace.drawers import inventory
+from mempalace.palace.drawers import catalogue
 from mempalace.palace.palace import Call
 from mempalace.palace.transfer import adoption
 from mempalace.tools.arguments import Wing, doc
@@ -66,7 +66,7 @@ class Taxonomy(TypedDict):
 @tool(Effect.READS, core=True)
 def status(call: Call) -> Status:
     """Call at the start of a session: what the palace holds, how to use it, and the diary shorthand."""
-    counts = inventory.taxonomy(call)
+    counts = catalogue.taxonomy(call)
     wings = _per_wing(counts)
     result: Status = {
         "total_drawers": sum(wings.values()),
@@ -75,7 +75,7 @@ def status(call: Call) -> Status:
         "palace_path": str(call.palace.folder),
         "protocol": PROTOCOL,
         "aaak_dialect": aaak.SPEC,
-        "pending": inventory.pending(call),
+        "pending": catalogue.pending(call),
         "model": call.settings.model,
         "server": {"version": __version__, "pid": os.getpid()},
     }
@@ -97,13 +97,13 @@ def get_aaak_spec(call: Call) -> Spec:
 @tool(Effect.READS, core=True)
 def list_wings(call: Call) -> Wings:
     """Wings (projects, sites, agents) with their drawer counts. Use to choose where to file or search."""
-    return {"wings": _per_wing(inventory.taxonomy(call))}
+    return {"wings": _per_wing(catalogue.taxonomy(call))}
 
 
 @tool(Effect.READS, core=True)
 def list_rooms(call: Call, wing: Annotated[Wing | None, doc("Only this wing")] = None) -> Rooms:
     """Rooms (topics) with their drawer counts. Use before filing, to reuse a room that exists."""
-    counts = inventory.taxonomy(call)
+    counts = catalogue.taxonomy(call)
     if wing is None:
         return {"wing": "all", "rooms": _per_room(counts.values())}
     for known, rooms in counts.items():
@@ -115,10 +115,10 @@ def list_rooms(call: Call, wing: Annotated[Wing | None, doc("Only this wing")] =
 @tool(Effect.READS, core=True)
 def get_taxonomy(call: Call) -> Taxonomy:
     """Every wing with its rooms and their drawer counts. Use to see the whole layout at once."""
-    return {"taxonomy": inventory.taxonomy(call)}
+    return {"taxonomy": catalogue.taxonomy(call)}
 
 
-def _per_wing(counts: inventory.Taxonomy) -> dict[str, int]:
+def _per_wing(counts: catalogue.Taxonomy) -> dict[str, int]:
     return {wing: sum(rooms.values()) for wing, rooms in counts.items()}
 
 

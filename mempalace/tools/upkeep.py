@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from mempalace.core.hashes import text_hash
 from mempalace.palace import health, tidying
-from mempalace.palace.drawers import inventory
+from mempalace.palace.drawers import catalogue
 from mempalace.palace.palace import Call
 from mempalace.tools.arguments import Count, Flag, Limit
 from mempalace.tools.facts.shapes import ToolCall
@@ -51,7 +51,7 @@ def check(call: Call, repair: Flag = False) -> Checked:
 def reindex(call: Call) -> Reindexing:
     """Embed every drawer again, in the background. Use if search by meaning seems wrong; no text is touched."""
     call.palace.meaning.embed_again()
-    return {"success": True, "pending": inventory.pending(call)}
+    return {"success": True, "pending": catalogue.pending(call)}
 
 
 @tool(Effect.READS)
@@ -68,5 +68,5 @@ def tidy(call: Call, limit: Limit = 20, offset: Count = 0) -> Tidy:
         }
         for each in found[offset : offset + limit]
     ]
-    state = {**tidying.counts(call), "pending": inventory.pending(call)}
+    state = {**tidying.counts(call), "pending": catalogue.pending(call)}
     return remarked(Tidy(health=state, proposals=shown, total=len(found)), len(found), offset + limit)

@@ -52,7 +52,7 @@ def _delete(tx: Transaction, call: Call, drawer: Drawer, lines_kept: set[str]) -
     versions.drop(tx, drawer_id=drawer.id)
     links.detach(tx, drawer.id)
     marks.mark(tx, "deleted", drawer.id)
-    filing.record(tx, call, "delete_drawer", drawer)
+    filing.journal_change(tx, call, "delete_drawer", drawer)
 
 
 def _remove(tx: Transaction, drawer: Drawer) -> None:

@@ -1,10 +1,10 @@
 """Puts drawers into the palace: masks and cuts each text, embeds it, and stores all of that in one transaction."""
 
 import json
-import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
+from secrets import token_hex
 from typing import NamedTuple
 
 from mempalace.core import credentials
@@ -74,50 +74,50 @@ def file_drawers(
     call: Call, batch: Sequence[NewDrawer], earlier: Earlier = drawers.same_filing, texts: Sequence[Text] = ()
 ) -> list[Filed]:
     """All of them or none."""
-    texts = texts or [prepared(guarded(call, new.content, new.kind), new.kind) for new in batch]
+    texts = texts or [cut_into_passages(mask_content(call, new.content, new.kind), new.kind) for new in batch]
     embedded: Sequence[Embedded | None] = [None] * len(batch)
     meaning = call.palace.meaning
     if sum(len(text.passages) for text in texts) <= EMBEDDED_AT_ONCE:
         with suppress(PalaceError):  # without the model a drawer is still kept, and counted as pending
             embedded = [meaning.embed(text.passages) for text in texts]
     with call.palace.drawers.write() as tx:
-        filed = [_file(tx, call, *each, earlier) for each in zip(batch, texts, embedded, strict=True)]
+        filed = [_file_one(tx, call, *each, earlier) for each in zip(batch, texts, embedded, strict=True)]
     meaning.wake()
     return filed
 
 
-def guarded(call: Call, content: str, kind: str) -> Masked:
+def mask_content(call: Call, content: str, kind: str) -> Masked:
     """With its credentials masked. Under the setting `secrets` they may be dropped, or the text refused."""
     is_diary = kind == DIARY_KIND
     argument = "entry" if is_diary else "content"
     return credentials.under(call.settings.secrets, credentials.mask(content, is_diary), argument)
 
 
-def prepared(masked: Masked, kind: str) -> Text:
+def cut_into_passages(masked: Masked, kind: str) -> Text:
     spans = split_passages(masked.text)
     passages = plain_passages(masked.text, spans, kind)
     return Text(masked, text_hash(credentials.reveal(masked)), spans, passages, list(map(index_terms, passages)))
 
 
-def _file(tx: Transaction, call: Call, new: NewDrawer, text: Text, vectors: Embedded | None, earlier: Earlier) -> Filed:
-    drawer = drafted(tx, call, new, text)
+def _file_one(
+    tx: Transaction, call: Call, new: NewDrawer, text: Text, vectors: Embedded | None, earlier: Earlier
+) -> Filed:
+    drawer = draft_row(tx, call, new, text)
     if stored := earlier(tx, drawer):
         drawer = stored._replace(**new.details)
         if drawer != stored:
-            restate(tx, stored, drawer, text)
-            record(tx, call, "update_drawer", drawer)
+            update_details(tx, stored, drawer, text)
+            journal_change(tx, call, "update_drawer", drawer)
     else:
-        drawer = store(tx, drawer, text)
-        if vectors:
-            embeddings.save(tx, drawer.seq, *vectors)
-        record(tx, call, "diary_write" if new.kind == DIARY_KIND else "add_drawer", drawer)
+        drawer = insert(tx, drawer, text, vectors)
+        journal_change(tx, call, "diary_write" if new.kind == DIARY_KIND else "add_drawer", drawer)
     linked = [
         links.add(tx, call, drawer.id, existing(tx, old, "supersedes").id, "supersedes") for old in new.supersedes
     ]
     return Filed(drawer, stored is None, vectors, drawer != stored or any(linked))
 
 
-def drafted(tx: Transaction, call: Call, new: NewDrawer, text: Text, filed: int | None = None) -> Drawer:
+def draft_row(tx: Transaction, call: Call, new: NewDrawer, text: Text, filed: int | None = None) -> Drawer:
     wing, room = WINGS.ensure(tx, new.wing), ROOMS.ensure(tx, new.room)
     filed = journal.next_instant(tx, call.clock.now) if filed is None else filed
     happened = new.occurred or heading_date(text.masked.text, call.clock)
@@ -154,18 +154,21 @@ def _new_id(tx: Transaction, new: NewDrawer, text: Text, filed: int) -> str:
     drawer_id = f"{place}_{identity[:16]}"
     # A hash of a secret would let a reader test guesses, and a drawer that was moved keeps its old id.
     if text.masked.secrets or drawers.exists(tx, drawer_id):
-        return f"{place}_{secrets.token_hex(8)}"
+        return f"{place}_{token_hex(8)}"
     return drawer_id
 
 
-def store(tx: Transaction, drawer: Drawer, text: Text) -> Drawer:
+def insert(tx: Transaction, drawer: Drawer, text: Text, vectors: Embedded | None = None) -> Drawer:
+    """It is queued to be embedded. With `vectors` that step is done at once, and it waits only for Chroma."""
     drawer = drawers.insert(tx, drawer)
     index_keywords(tx, drawer, text)
     index_queue.add(tx, "embed", drawer.seq, drawer.wing_id, len(text.spans))
+    if vectors:
+        embeddings.save(tx, drawer.seq, *vectors)
     return drawer
 
 
-def restate(tx: Transaction, old: Drawer, new: Drawer, text: Text) -> None:
+def update_details(tx: Transaction, old: Drawer, new: Drawer, text: Text) -> None:
     """Changes anything about a drawer but its text."""
     index_queue.refile(tx, Scope(seq=old.seq), new.wing_id)
     drawers.update(tx, old, new)
@@ -180,5 +183,5 @@ def index_keywords(tx: Transaction, drawer: Drawer, text: Text) -> None:
     keywords.insert(tx, drawer.seq, text.spans, [labels + text.terms[0], *text.terms[1:]])
 
 
-def record(tx: Transaction, call: Call, action: str, drawer: Drawer) -> None:
+def journal_change(tx: Transaction, call: Call, action: str, drawer: Drawer) -> None:
     call.record(tx, action, drawer_id=drawer.id, wing=drawer.wing, room=drawer.room, added_by=drawer.added_by)

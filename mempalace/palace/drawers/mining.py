@@ -46,7 +46,7 @@ def _prepared(call: Call, part: Part) -> list[Text] | str:
     texts = []
     for new in part.pieces:
         try:
-            texts.append(filing.prepared(filing.guarded(call, new.content, new.kind), new.kind))
+            texts.append(filing.cut_into_passages(filing.mask_content(call, new.content, new.kind), new.kind))
         except PalaceError:
             return f"lines {new.lines} hold a credential, and this palace has `secrets: refuse`"
     return texts
@@ -64,7 +64,7 @@ def _without_deleted_lines(tx: Transaction, sources: Sequence[str], new: NewDraw
         return text
     rest = "".join(reveal(text.masked, *each.span()) for each in kept).strip("\n")
     known = [secret for _, secret in text.masked.secrets or ()]
-    return filing.prepared(mask(rest, known=known), new.kind) if re.search(r"\w", rest) else None
+    return filing.cut_into_passages(mask(rest, known=known), new.kind) if re.search(r"\w", rest) else None
 
 
 def _take(
@@ -83,9 +83,9 @@ def _take(
             if text is None:
                 continue
             key = key if text is whole else hashes.text_hash(f"{name_key(new.room)}:{date}:{text.hash}")
-            drawer = filing.drafted(tx, call, new, text)
+            drawer = filing.draft_row(tx, call, new, text)
             stored = drawers.same_filing(tx, drawer)
-            drawer_id = (stored or filing.store(tx, drawer, text)).id
+            drawer_id = (stored or filing.insert(tx, drawer, text)).id
             tally["added"] += not stored
             tally["masked"] += not stored and drawer.secrets is not None
         if seen_by != run:

@@ -25,8 +25,8 @@ def update(call: Call, drawer_id: str, changes: Mapping[str, Any], details: Deta
         if old.masked.secrets and MASK in changes.get("content", "") and changes["content"] != reveal(old.masked):
             message = f"content holds {MASK}, which would take the place of the drawer's credential."
             raise invalid(message, "Read the drawer with reveal and edit that text, or remove the masked line.")
-        masked = filing.guarded(call, changes["content"], old.kind) if "content" in changes else old.masked
-        text = filing.prepared(masked, old.kind)
+        masked = filing.mask_content(call, changes["content"], old.kind) if "content" in changes else old.masked
+        text = filing.cut_into_passages(masked, old.kind)
         as_it_is = NewDrawer(
             old.wing,
             old.room,
@@ -39,19 +39,19 @@ def update(call: Call, drawer_id: str, changes: Mapping[str, Any], details: Deta
             lines=old.lines,
             details={name: getattr(old, name) for name in filing.DETAILS} | details,
         )
-        new = filing.drafted(tx, call, replace(as_it_is, **changes), text, old.filed)._replace(id=old.id, seq=old.seq)
+        new = filing.draft_row(tx, call, replace(as_it_is, **changes), text, old.filed)._replace(id=old.id, seq=old.seq)
         if old.kind == DIARY_KIND != new.kind:
             raise invalid(f"{quote(old.id)} is a diary entry, whose kind cannot change.", "File the text as a drawer.")
         if new == old:
             return old, False
         if new.text_hash == old.text_hash:
-            filing.restate(tx, old, new, text)
+            filing.update_details(tx, old, new, text)
         else:
             piece = mined.piece_of(tx, old.id)
             retire(tx, call, old)
-            new = filing.store(tx, new, text)
+            new = filing.insert(tx, new, text)
             if piece:  # or else mining would file the uncorrected text again
                 mined.set_piece(tx, WINGS.ensure(tx, piece.wing).id, piece.source_file, piece.key, new.id, run="")
-        filing.record(tx, call, "update_drawer", new)
+        filing.journal_change(tx, call, "update_drawer", new)
     call.palace.meaning.wake()
     return new, True

@@ -57,7 +57,7 @@ class Summary:
     rows: int = 0
     added: Tally[Statement] = field(default_factory=Tally)
     ended: Tally[Statement] = field(default_factory=Tally)
-    restated: Tally[Statement] = field(default_factory=Tally)
+    restated: list[Statement] = field(default_factory=list)
     """Ended or corrected here since the source last listed them, and brought back because it lists them still."""
     conflicts: Tally[tuple[Statement, Statement]] = field(default_factory=Tally)
     is_first_snapshot: bool = False
@@ -101,7 +101,7 @@ def take_snapshot(ledger: Ledger, rows: Sequence[Row], source: str, date: Moment
         if not row.is_dated and (change := _hold(ledger, told, row, span, source)):
             into.count(change)
             if told in said_last_time:
-                into.restated.add(change.statement)
+                into.restated.append(change.statement)
     imports.record_snapshot(ledger.tx, source, date.text, listed, is_latest=span.end is None)
     into.rows, into.is_first_snapshot = len(rows), not taken
 
@@ -110,11 +110,11 @@ def _drop(ledger: Ledger, told: Triple, span: Window, source: str) -> Statement 
     holding = next((each for each in ledger.stored(told) if each.window.holds(span.begins)), None)
     if holding is None:
         return None
-    dropped = holding
     if holding.begins < span.begins:
         dropped = ledger.move(holding, Window(holding.window.start, span.start, firm=True))
     else:
-        ledger.retract(holding, f"missing from the snapshot of {source}")
+        ledger.retract(holding, reason := f"missing from the snapshot of {source}")
+        dropped = holding._replace(retraction=reason)
     if span.ends < holding.ends:
         ledger.resume(holding, Window(span.end, holding.window.end, bool(holding.firm)))
     return dropped

@@ -1,11 +1,10 @@
 """Reads the facts, as they are believed now or were at some earlier time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from mempalace.core.bounds import Test
 from mempalace.core.moments import Moment
 from mempalace.palace.facts.ledger import canonical, follow_settings
 from mempalace.palace.palace import Call
@@ -69,17 +68,13 @@ class View:
 
         return Page(list(map(in_clear, page.statements)), page.total) if wanted else page
 
-    def with_objects(self, selection: Selection, tests: Sequence[Test]) -> Selection:
-        """Narrowed to the objects whose names pass every test."""
-        if not tests:
-            return selection
+    def objects(self, selection: Selection) -> dict[int, str]:
+        """Their names by id."""
         named = dict(facts.entities_in(self.tx, selection, "object"))
         for predicate in selection.either_way:
             if selection.predicate in (None, predicate):
                 named.update(facts.entities_in(self.tx, selection._replace(predicate=predicate), "subject"))
-        return selection._replace(
-            objects=[entity for entity, name in named.items() if all(test(name) for test in tests)]
-        )
+        return named
 
     @cached_property
     def _symmetric(self) -> list[int]:

@@ -74,6 +74,7 @@ class Inquiry:
         place = " , ".join(
             [drawer.wing, drawer.room, PurePath(drawer.source_file or "").stem[-100:], *drawer.about_list]
         )
+        owner = config_owner(drawer.content, drawer.source_file)
         evidence = Evidence(
             drawer.content[hit.spans[max(best - 1, 0)][0] : hit.spans[best : best + 2][-1][1]],
             " ".join([passages[0], *passages[max(best - 1, 1) : best + 2]]),
@@ -81,7 +82,7 @@ class Inquiry:
             hit.merit.terms,
             hit.merit.similarity,
             drawer.kind in RULE_KINDS,
-            config_owner(drawer.content, drawer.source_file),
+            f"{owner} , {owner.replace('_', ' ')}" if owner else "",
         )
         circumstances = {
             "is_long": float(len(passages) > 2),

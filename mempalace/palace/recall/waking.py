@@ -15,14 +15,17 @@ from mempalace.palace import episodes
 from mempalace.palace.budget import Budget
 from mempalace.palace.drawers import diary, links
 from mempalace.palace.drawers.scopes import Filters
+from mempalace.palace.facts.claims import fact_id
 from mempalace.palace.facts.corrections import versions
 from mempalace.palace.facts.grounds import facts_in_scope
 from mempalace.palace.facts.staleness import stale_in
 from mempalace.palace.palace import Call
 from mempalace.palace.recall import briefing, operator
 from mempalace.palace.recall.briefing import Item
-from mempalace.store import drawers, journal
+from mempalace.store import drawers, facts, journal
+from mempalace.store.database import Transaction
 from mempalace.store.drawers import Drawer
+from mempalace.store.facts import Statement
 from mempalace.store.journal import Wanted
 
 _MOST_ENTRIES, _MOST_CHANGES, _MOST_EPISODES = 3, 5, 2
@@ -146,18 +149,30 @@ def _open_episodes(call: Call, agent: str) -> list[Item]:
 
 
 def _changed_facts(call: Call, filters: Filters) -> list[Item]:
-    """As they stand now, the latest change first. One that gave way to another shown here is left to that."""
+    """As they stand now: those that a call named, the latest change first, and then those of imports."""
+    now = call.clock.now
     with call.palace.facts.read() as tx:
-        changes = journal.changes(tx, Wanted(_since(call, journal.last_instant(tx))), _CONSIDERED)
-        ids = dict.fromkeys(each.detail["fact_id"] for each in changes if "fact_id" in each.detail)
-        latest = facts_in_scope(call, filters.wing, [versions(tx, each)[-1] for each in ids])
-    holding = {each.triple.slot for each in latest if each.replaced is None and each.window.holds(call.clock.now)}
-    items = []
-    for each, item in zip(latest, briefing.fact_items(call, latest), strict=True):
-        is_over = each.replaced is not None or each.ends <= call.clock.now
-        is_single = call.settings.rule(each.predicate).single
-        if (each.replaced is None or each.retraction) and not (is_over and is_single and each.triple.slot in holding):
-            items.append(item)
-            if is_over:
-                item.labels.append("RETRACTED" if each.retraction else "ENDED")
-    return items[:_MOST_CHANGES]
+        since = _since(call, journal.last_instant(tx))
+        changes = journal.changes(tx, Wanted(since), _CONSIDERED)
+        ids = [each.detail["fact_id"] for each in changes if "fact_id" in each.detail]
+        ids += [fact_id(each.fact) for each in facts.latest(tx, _CONSIDERED) if each.recorded >= since]
+        latest = facts_in_scope(call, filters.wing, [versions(tx, each)[-1] for each in dict.fromkeys(ids)])
+        told = (_in_its_place(tx, call, each) or each for each in latest if each.replaced is None or each.retraction)
+        shown = facts_in_scope(call, filters.wing, list(dict.fromkeys(told)))[:_MOST_CHANGES]
+    items = briefing.fact_items(call, shown)
+    for each, item in zip(shown, items, strict=True):
+        if each.retraction or each.ends <= now:
+            item.labels.append("RETRACTED" if each.retraction else "ENDED")
+    return items
+
+
+def _in_its_place(tx: Transaction, call: Call, old: Statement) -> Statement | None:
+    """For one that is over: the same fact if it holds again, or else the value that took over."""
+    if old.replaced is None and old.ends > call.clock.now:
+        return None
+    rule = call.settings.rule(old.predicate)
+    values = facts.of_subject(tx, old.subject_id, old.predicate_id, None if rule.single else old.object_id)
+    if rule.symmetric:
+        values += facts.of_subject(tx, *old.triple.mirrored)
+    holding = [each for each in values if each.window.holds(call.clock.now)]
+    return max(holding, key=lambda each: each.triple == old.triple, default=None)

@@ -85,11 +85,11 @@ def _text(call: Call, record: Record, tally: Counter[str]) -> Text | None:
         return None
     kind = record.get("kind") or DEFAULT_KIND
     try:
-        masked = filing.guarded(call, record["content"], kind)
+        masked = filing.mask_content(call, record["content"], kind)
     except PalaceError:
         tally["refused for a credential"] += 1
         return None
-    return filing.prepared(Masked(masked.text, masked.secrets or []) if record.get("masked") else masked, kind)
+    return filing.cut_into_passages(Masked(masked.text, masked.secrets or []) if record.get("masked") else masked, kind)
 
 
 def _take(tx: Transaction, call: Call, record: Record, text: Text | None, tally: Counter[str]) -> bool:
@@ -118,7 +118,7 @@ def _take(tx: Transaction, call: Call, record: Record, text: Text | None, tally:
             tally["already here"] += 1
             return False
         deleting.retire(tx, call, stored)
-    filing.store(tx, drawer, text)
+    filing.insert(tx, drawer, text)
     if record.get("position"):
         drawers.place_in_source(tx, drawer.id, record["position"], drawer.lines)
     if record.get("piece"):
@@ -153,7 +153,7 @@ def _drawer(tx: Transaction, call: Call, record: Record, text: Text) -> Drawer:
         lines=record.get("lines"),
         details=standing.details(call.clock, **told),
     )
-    return filing.drafted(tx, call, new, text, record.get("filed"))._replace(id=record["id"])
+    return filing.draft_row(tx, call, new, text, record.get("filed"))._replace(id=record["id"])
 
 
 def _window_and_evidence(ledger: Ledger, claim: Claim, record: Record, tally: Counter[str]) -> tuple[Window, Evidence]:

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from mempalace.core.errors import PalaceError
+from mempalace.core.hosts import config_owner
 from mempalace.core.limits import NAME_CHARS
 from mempalace.sources.json_records import json_items
 from mempalace.sources.mining import documents, transcripts
@@ -35,14 +36,22 @@ class Reading:
     def pieces(self) -> Iterator[dict[str, object]]:
         """Read only as far as they are taken, so a file of any size needs little memory."""
         with self._file.open() as stream:
-            for piece in pack(self._lines(decoded_chunks(stream, "it"))):
-                date = piece.date or self._changed.isoformat()
-                said = {"room": self._room_of(piece), "content": piece.text, "lines": piece.lines, "occurred_at": date}
-                yield {**said, "is_files_date": not piece.date or self.kind in ("configs", "show-output")}
+            chunks = decoded_chunks(stream, "it")
+            head = next(chunks, "")
+            device = config_owner(head, self._file.source)
+            for piece in pack(self._lines(head, chain([head], chunks))):
+                device = config_owner(piece.text, None) or device  # one file may hold several
+                yield {
+                    "room": self._room_of(piece),
+                    "content": piece.text,
+                    "lines": piece.lines,
+                    "occurred_at": piece.date or self._changed.isoformat(),
+                    "is_files_date": not piece.date or self.kind in ("configs", "show-output"),
+                    "about": [device] if device and self.kind == "configs" else None,
+                }
 
-    def _lines(self, chunks: Iterator[str]) -> Iterator[Line]:
-        head = next(chunks, "")
-        chunks, start = chain([head], chunks), head.lstrip()
+    def _lines(self, head: str, chunks: Iterator[str]) -> Iterator[Line]:
+        start = head.lstrip()
         if start.startswith("[") and self._file.relative.name in _SLACK_OWN:
             raise Unwanted("it is Slack's bookkeeping")
         if start[:1] in ("[", "{") and re.search(r'"mapping"\s*:\s*\{\s*"[^"]*"\s*:\s*\{', head) and '"author"' in head:

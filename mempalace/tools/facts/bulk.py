@@ -11,14 +11,16 @@ from mempalace.core.accounts import Evidence
 from mempalace.core.credentials import mask, mask_object, under
 from mempalace.core.errors import PalaceError, invalid, located
 from mempalace.core.limits import IMPORT_ROWS
+from mempalace.core.moments import Moment
 from mempalace.core.windows import Window
 from mempalace.palace.facts import changes, imports
 from mempalace.palace.facts.claims import Claim, with_window
 from mempalace.palace.facts.ledger import Ledger, writing
 from mempalace.palace.palace import Call
 from mempalace.store import imports as staging
+from mempalace.store.facts import Statement
 from mempalace.tools.arguments import Arguments, Batch, Count, Date, Entity, Flag, Fraction, Id, Source, doc, lowered
-from mempalace.tools.facts.shapes import Conflict, FactAdded, either, shown_add, shown_conflict
+from mempalace.tools.facts.shapes import Conflict, FactAdded, correction, either, shown_add, shown_conflict
 from mempalace.tools.paging import Remarks
 from mempalace.tools.table import Effect, tool
 
@@ -138,7 +140,7 @@ def kg_import(
         if upload:
             with suppress(PalaceError), call.palace.facts.write() as tx:
                 staging.unstage(tx, upload)
-    return _imported(call, summary, dry_run, source if date else None)
+    return _imported(call, summary, dry_run, source, date)
 
 
 def _apply(ledger: Ledger, asked: Operation) -> changes.Change:
@@ -169,8 +171,8 @@ def _earlier_parts(ledger: Ledger, upload: str | None, count: int) -> Iterable[i
     return map(imports.Row._make, staging.staged_rows(ledger.tx, upload))
 
 
-def _imported(call: Call, summary: imports.Summary, dry_run: bool, snapshot_of: str | None) -> Imported:
-    added, ended, notes = summary.added, summary.ended, []
+def _imported(call: Call, summary: imports.Summary, dry_run: bool, source: str | None, date: Moment | None) -> Imported:
+    added, ended, restated, notes = summary.added, summary.ended, set(summary.restated), []
     result: Imported = {
         "success": True,
         "changed": bool(added.count or ended.count) and not dry_run,
@@ -178,25 +180,40 @@ def _imported(call: Call, summary: imports.Summary, dry_run: bool, snapshot_of: 
         "added": added.count,
         "ended": ended.count,
     }
-    if dry_run or (snapshot_of and not summary.is_first_snapshot):
-        result["added_facts"] = list(map(with_window, added.first))
-        result["ended_facts"] = list(map(with_window, ended.first))
+    if dry_run or (date and not summary.is_first_snapshot):
+        result["added_facts"] = [with_window(each) for each in added.first if each not in restated]
+        result["ended_facts"] = [
+            f"{Claim.of(each)} (retracted)" if each.retraction else with_window(each) for each in ended.first
+        ]
         if max(added.count, ended.count) > imports.SHOWN:
             hint = f"Only the first {imports.SHOWN} of each are named. Once imported, mempalace_kg_diff has all."
             result |= {"truncated": True, "hint": hint}
-    if summary.restated.count:
-        result["restated"] = list(map(with_window, summary.restated.first))
+    if restated:
+        result["restated"] = list(map(with_window, summary.restated[: imports.SHOWN]))
         result["warning"] = (
-            f"The source still lists what was ended or corrected here ({summary.restated.count:,} in all), and this "
-            "snapshot brings that back. Mend the source, and import the same date again."
+            f"The source still lists what was ended or corrected here ({len(restated):,} in all), and this "
+            "snapshot brings that back. Mend the source, and import again from this date on."
         )
     if summary.conflicts.count:
         result["conflict_count"] = summary.conflicts.count
-        result["conflicts"] = [shown_conflict(call, *pair) for pair in summary.conflicts.first]
+        result["conflicts"] = [
+            _conflict(call, new, rival, date if new in restated else None) for new, rival in summary.conflicts.first
+        ]
     if dry_run:
         notes.append("A dry run: nothing was changed.")
     if summary.is_first_snapshot:
-        notes.append(f"This is the first snapshot of the source {snapshot_of}.")
+        notes.append(f"This is the first snapshot of the source {source}.")
     if notes:
         result["note"] = " ".join(notes)
     return result
+
+
+def _conflict(call: Call, new: Statement, rival: Statement, restated_on: Moment | None) -> Conflict:
+    """Of a value that the source merely repeats and one that was put right here, the first is the doubtful one."""
+    conflict = shown_conflict(call, new, rival)
+    if restated_on:
+        undoing: dict[str, object] = (
+            {"valid_to": restated_on.text} if new.begins < restated_on.first else {"retract": True}
+        )
+        conflict["resolve"] = correction(new, **undoing)
+    return conflict

@@ -1,6 +1,6 @@
 """Tools that ask about the whole network: on a date, and between two."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Annotated, NotRequired, TypedDict
 
@@ -10,10 +10,11 @@ from mempalace.core.limits import PAGE_SIZE
 from mempalace.core.predicates import TYPE_PREDICATE
 from mempalace.palace.facts.claims import Claim
 from mempalace.palace.facts.diff import Diff, Pair, diff
-from mempalace.palace.facts.views import reading
+from mempalace.palace.facts.views import View, reading
 from mempalace.palace.palace import Call
 from mempalace.store import fact_totals, facts
 from mempalace.store.names import PREDICATES
+from mempalace.store.selection import Selection
 from mempalace.tools.arguments import Count, Date, Entity, Limit, Reveal, doc
 from mempalace.tools.facts.shapes import AsOf, Fact, KnownAt, shown_fact
 from mempalace.tools.paging import Remarks, longest, remarked
@@ -29,6 +30,7 @@ class Snapshot(Remarks):
     count: int
     total: int
     ended_that_day: NotRequired[list[Fact]]
+    note: NotRequired[str]
 
 
 class Changed(TypedDict):
@@ -84,12 +86,19 @@ def kg_snapshot(
             if not (versioned := [each.id for each in tallies if bounds.names_a_version(each.name)]) and tallies:
                 raise invalid("No predicate's name says that it holds versions.", "Name it as predicate.")
             selection = selection._replace(predicates=versioned, either_way=())
-        pages = view.page_at(view.with_objects(selection, tests), moment, limit, offset, by_subject=True)
+        names = view.objects(selection) if tests else {}
+        passing = [entity for entity, name in names.items() if all(test(name) for test in tests)]
+        pages = view.page_at(
+            selection._replace(objects=passing if tests else None), moment, limit, offset, by_subject=True
+        )
+        note = _without_a_version(view, selection._replace(holding_at=moment.last), names) if version else None
         held, ended = (view.revealed(page, reveal) for page in pages)
     shown = [shown_fact(call, each) for each in held.statements]
     result: Snapshot = {"as_of": moment.text, "facts": shown, "count": len(shown), "total": held.total}
     if ended.statements:
         result["ended_that_day"] = [shown_fact(call, each) for each in ended.statements]
+    if note:
+        result["note"] = note
     return remarked(result, max(held.total, ended.total), offset + limit, view.suggestions)
 
 
@@ -147,6 +156,15 @@ def kg_schema(call: Call, known_at: KnownAt = None, limit: Limit = 100, offset: 
         schema["types"].popitem()
         schema |= {"truncated": True, "hint": "For the rarer types, use mempalace_kg_snapshot with predicate is_a."}
     return remarked(schema, len(tallies), offset + limit)
+
+
+def _without_a_version(view: View, selection: Selection, names: Mapping[int, str]) -> str | None:
+    """No bound takes these in, and an audit must not take that for a pass."""
+    if not (unreadable := [entity for entity, name in names.items() if bounds.version_of(name) is None]):
+        return None
+    some, total = view.page(selection._replace(objects=unreadable), _EXAMPLES, 0)
+    examples = "; ".join(str(Claim.of(each)) for each in some)
+    return f"Facts whose value holds no version were not compared ({total:,}), such as {examples}." if total else None
 
 
 def _pairs(call: Call, pairs: Sequence[Pair]) -> list[Changed]:

@@ -127,6 +127,10 @@ def shown_conflict(call: Call, new: Statement, rival: Statement) -> Conflict:
     return {**shown_fact(call, rival), "resolve": _resolution(call, new, rival)}
 
 
+def correction(statement: Statement, **arguments: object) -> ToolCall:
+    return {"tool": "mempalace_kg_correct", "arguments": {"fact_id": fact_id(statement.fact), **arguments}}
+
+
 def either(**synonyms: str | None) -> str | None:
     given = {name: value for name, value in synonyms.items() if value is not None}
     if len(set(given.values())) > 1:
@@ -138,7 +142,7 @@ def either(**synonyms: str | None) -> str | None:
 def _closing(statement: Statement, window: Window) -> ToolCall:
     start, end = window.dates
     date = {"valid_to": end or "open"} if start == statement.valid_from else {"valid_from": start}
-    return {"tool": "mempalace_kg_correct", "arguments": {"fact_id": fact_id(statement.fact), **date}}
+    return correction(statement, **date)
 
 
 def _is_masked(statement: Statement) -> bool:
@@ -153,13 +157,10 @@ def _resolution(call: Call, new: Statement, rival: Statement) -> ToolCall:
         handover = {"subject": new.subject, "predicate": new.predicate, "old_object": rival.object}
         return {"tool": "mempalace_kg_supersede", "arguments": {**handover, "new_object": new.object}}
     if new.begins == rival.begins:
-        return {"tool": "mempalace_kg_correct", "arguments": {"fact_id": fact_id(rival.fact), "retract": True}}
+        return correction(rival, retract=True)
     earlier, later = sorted((new, rival), key=lambda each: each.begins)
     if not is_nameable:
-        return {
-            "tool": "mempalace_kg_correct",
-            "arguments": {"fact_id": fact_id(earlier.fact), "valid_to": later.valid_from},
-        }
+        return correction(earlier, valid_to=later.valid_from)
     return {
         "tool": "mempalace_kg_invalidate",
         "arguments": {**Claim.of(earlier)._asdict(), "ended": later.valid_from},

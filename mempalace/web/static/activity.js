@@ -1,7 +1,7 @@
 // The journal, and why each recall spoke or kept silent.
 
 import { call } from "./api.js";
-import { badge, empty, field, h, section, table, when } from "./dom.js";
+import { badge, count, empty, field, h, section, table, when } from "./dom.js";
 import { changesTable, drawerLink } from "./drawers.js";
 import { filterForm, go, link, pager } from "./places.js";
 
@@ -71,7 +71,7 @@ export async function activity(state) {
     h("time", {}, when(each.at)),
     link(each.prompt || "(purged)", "activity", { decision: each.decision_id }),
     verdict(each),
-    each.reason,
+    each.reason ?? `It used ${count(each.used.length, "record")}.`,
   ];
   return [
     h("h1", {}, "Activity"),

@@ -20,7 +20,8 @@ export async function diaries(state) {
       h(
         "div",
         { class: "meta" },
-        h("time", {}, when(each.dated ?? each.timestamp)),
+        h("time", {}, when(each.timestamp)),
+        each.dated && badge(`dated ${each.dated}`),
         each.topic !== "general" && badge(each.topic),
         each.masked && badge("credentials masked"),
       ),
