@@ -292,11 +292,11 @@ def test_every_piece_of_a_config_is_found_by_its_device(cli, shim, tmp_path):
     acl = "access-list 102 permit ip host 2.128.0.0 host 255.255.0.0\n"
     (configs := tmp_path / "configs").mkdir()
     for name in ("dist1", "dist2"):
-        (configs / f"{name}.txt").write_text(f"hostname {name}\n{ports}{acl.replace('128', name[-1])}")
+        (configs / f"{name}.txt").write_text(f"hostname {name}  \n{ports}{acl.replace('128', name[-1])}")
     cli("mine", configs)
     (hit,) = shim.search("dist1 access-list 102", 1)["results"]
     assert "2.1.0.0" in hit["text"] and hit["about"] == ["dist1"]
-    (configs / "dist1.txt").write_text(f"hostname dist1\n{ports}")
+    (configs / "dist1.txt").write_text(f"hostname dist1  \n{ports}")
     cli("mine", configs)
     assert f"replaced {hit['drawer_id']}" in shim.history("dist1")["changes"][0]["what"]
     assert shim.history("dist2")["total"] == 1

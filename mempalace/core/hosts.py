@@ -13,7 +13,8 @@ _PLAIN_ENDINGS = frozenset("case dump over level side facing based only to port 
 _FILE_TYPES = ("cfg", "conf", "txt", "log", "md", "json", "yaml", "yml")
 _CONFIG_TYPES = (".cfg", ".conf", ".config")
 _HOSTNAME = re.compile(
-    r"^[ \t]*(?:set system )?(?:host-?name|switchname|sysname) \"?([\w.-]{1,80})\"?;?\r?$", re.MULTILINE
+    r"^[ \t]*(?:set system )?(?:host-?name|switchname|sysname)[ \t\xa0]++\"?([\w.-]{1,80})\"?;?[ \t\xa0\r]*+$",
+    re.MULTILINE,
 )
 
 
