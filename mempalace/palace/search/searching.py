@@ -1,7 +1,9 @@
 """Finds drawers: keywords, identifiers and meaning each bring candidates, and `core.ranking` orders them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from mempalace.core import ranking
@@ -48,6 +50,15 @@ class Findings:
     query: ranking.Query | None = None
 
 
+class _Found(NamedTuple):
+    """The `seq` of each candidate."""
+
+    by_meaning: list[int]
+    by_keyword: list[list[int]]
+    depth: int
+    """The most that one lookup gives."""
+
+
 def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mapping[str, Sequence[str]]) -> Findings:
     with call.palace.drawers.read() as tx:
         scope, _, suggestions = filters.resolve(tx, call.clock)
@@ -58,17 +69,18 @@ def search(call: Call, text: str, filters: Filters, limit: int, synonyms: Mappin
     findings = Findings(unmatched=question.unmatched, query=question.query)
     if not in_scope:
         return findings
-    embedded = None
-    try:
-        embedded = call.palace.meaning.embed([text], as_query=True)
-        call.palace.meaning.catch_up()
-    except PalaceError as error:
-        findings.degraded = keywords_only(error)
+    scopes = [scope, *_named_times(question, scope)]
     wanted = max(limit, _RERANKED) if call.settings.reranker else limit
     depth = max(_DEPTH, 2 * wanted)
+    with ThreadPoolExecutor(1) as beside:  # the keyword index, the model and Chroma all work without the GIL
+        by_keyword = beside.submit(_by_keyword, call, question, scopes, depth)
+        embedded = _embedded(call, text, findings)
+        found = _Found(_by_meaning(call, embedded, scopes, depth, findings), by_keyword.result(), depth)
     # Copies of one text, or passages of one long drawer, can fill a whole list of candidates.
-    while _look(call, question, embedded, scope, depth, wanted, findings) and depth < _DEEPEST:
+    while _rank(call, question.query, embedded, scope, found, wanted, findings) and depth < _DEEPEST:
         depth *= 4
+        near = _by_meaning(call, embedded, scopes, depth, findings)
+        found = _Found(near, _by_keyword(call, question, scopes, depth), depth)
     if call.settings.reranker and findings.hits:
         _rerank(call, call.settings.reranker, text, findings)
     with call.palace.drawers.read() as tx:
@@ -87,31 +99,48 @@ def still_indexing(call: Call, tx: Transaction) -> str | None:
     return None
 
 
-def _look(
-    call: Call, question: Question, embedded: Embedded | None, scope: Scope, depth: int, limit: int, into: Findings
+def _by_keyword(call: Call, question: Question, scopes: Sequence[Scope], depth: int) -> list[list[int]]:
+    whole, *periods = scopes
+    with call.palace.drawers.read() as tx:
+        lists = [keywords.best_matches(tx, terms, whole, depth, need) for terms, need in question.lookups]
+        return lists + [keywords.best_matches(tx, question.lookups[0][0], each, depth) for each in periods]
+
+
+def _embedded(call: Call, text: str, into: Findings) -> Embedded | None:
+    try:
+        embedded = call.palace.meaning.embed([text], as_query=True)
+        call.palace.meaning.catch_up()
+    except PalaceError as error:
+        into.degraded = keywords_only(error)
+        return None
+    return embedded
+
+
+def _by_meaning(
+    call: Call, embedded: Embedded | None, scopes: Sequence[Scope], depth: int, into: Findings
+) -> list[int]:
+    try:
+        return [seq for each in scopes for seq in nearest(call.palace, embedded, each, depth)] if embedded else []
+    except PalaceError as error:
+        into.degraded = keywords_only(error)
+        return []
+
+
+def _rank(
+    call: Call, query: ranking.Query, embedded: Embedded | None, scope: Scope, found: _Found, limit: int, into: Findings
 ) -> bool:
     """Fills in the hits. True if they are too few, and looking deeper could find more."""
-    scopes = [scope, *_named_times(question, scope)]
-    near: list[int] = []
-    if embedded:
-        try:
-            for each in scopes:
-                near += nearest(call.palace, embedded, each, depth)
-        except PalaceError as error:
-            into.degraded = keywords_only(error)
     with call.palace.drawers.read() as tx:
         vector = _comparable(tx, embedded)
-        lists = [keywords.best_matches(tx, terms, scope, depth, need) for terms, need in question.lookups]
-        lists += [keywords.best_matches(tx, question.lookups[0][0], each, depth) for each in scopes[1:]]
         weighed: dict[int, Candidate] = {}
 
         def ranked_with(seqs: Iterable[int]) -> list[Candidate]:
             for candidate in candidates.load(tx, list(set(seqs) - weighed.keys())[:30_000], scope, vector):
-                ranking.weigh(question.query, candidate)
+                ranking.weigh(query, candidate)
                 weighed[candidate.seq] = candidate
-            return ranking.rank(question.query, list(weighed.values()))
+            return ranking.rank(query, list(weighed.values()))
 
-        ranked = ranked_with(near + [seq for found in lists for seq in found])
+        ranked = ranked_with(chain(found.by_meaning, *found.by_keyword))
         lenders = [each.seq for each in ranked[:_LENDERS] if each.source]
         if unweighed := set(candidates.neighbours(tx, lenders, reach=max(ranking.NEIGHBOURS))) - weighed.keys():
             ranked = ranked_with(unweighed)
@@ -119,8 +148,8 @@ def _look(
         into.degraded = into.degraded or still_indexing(call, tx)
         if len(into.hits) == limit:
             return False
-        more_by_meaning = bool(near) and len(weighed) < drawers.count(tx, scope)
-        return more_by_meaning or any(len(found) == depth for found in lists)
+        more_by_meaning = bool(found.by_meaning) and len(weighed) < drawers.count(tx, scope)
+        return more_by_meaning or any(len(each) == found.depth for each in found.by_keyword)
 
 
 def _comparable(tx: Transaction, embedded: Embedded | None) -> Vectors | None:
