@@ -15,6 +15,7 @@ import typer
 from mempalace.cli import output
 from mempalace.cli.app import AsJson, Palace, app, connected, own_folder
 from mempalace.core.errors import PalaceError, invalid
+from mempalace.core.names import name_key
 from mempalace.server.link import held_alone
 
 if TYPE_CHECKING:
@@ -168,8 +169,6 @@ def _kind_of_copy(file: Path) -> str | None:
 
 
 def _export_of(wing: str | None) -> str:
-    from mempalace.core.names import name_key
-
     return f"export of the wing {name_key(wing)}" if wing else "export of a whole palace"
 
 

@@ -10,12 +10,9 @@ from itertools import islice
 
 import numpy as np
 
+from mempalace.store import index_queue
 from mempalace.store.database import Database, Transaction, get_meta, placeholders, set_meta
 from mempalace.store.encoders import Vectors
-from mempalace.store.index_queue import (
-    add,
-    start_again,
-)
 from mempalace.store.scope import Scope
 
 
@@ -30,7 +27,7 @@ def save(tx: Transaction, seq: int, vectors: Vectors, fingerprint: str) -> None:
 def delete(tx: Transaction, seq: int, wing: int) -> None:
     tx.execute("DELETE FROM index_queue WHERE seq = ? AND step != 'remove'", (seq,))
     for (passages,) in tx.execute("DELETE FROM embeddings WHERE seq = ? RETURNING passages", (seq,)).fetchall():
-        add(tx, "remove", seq, wing, passages)
+        index_queue.add(tx, "remove", seq, wing, passages)
 
 
 def load(tx: Transaction, seqs: Sequence[int]) -> dict[int, Vectors]:
@@ -89,6 +86,6 @@ def use_model(tx: Transaction, name: str, fingerprint: str) -> None:
 
 
 def forget_vectors(tx: Transaction) -> None:
-    start_again(tx)
+    index_queue.start_again(tx)
     tx.execute("UPDATE index_queue SET step = 'embed'")
     tx.execute("DELETE FROM embeddings")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from mempalace.core.keywords import as_lines, term_count
+from mempalace.core.names import MINER
 from mempalace.core.passages import Span
 from mempalace.store.database import Sql, Transaction, get_meta, set_meta
 from mempalace.store.scope import Scope
@@ -33,11 +34,11 @@ def spans(tx: Transaction, seq: int) -> list[Span]:
 def of_notes(tx: Transaction, scope: Scope) -> Iterable[tuple[int, int, str | None, str]]:
     """Of each drawer that is neither mined nor a diary entry: its seq, wing, given date and terms."""
     condition, values = scope.condition()
-    notes = "kind != 'diary' AND lines IS NULL AND added_by != 'mine'"
+    notes = "kind != 'diary' AND lines IS NULL AND added_by != ?"
     select = (
         f"SELECT seq, wing, occurred_at, terms FROM drawers d JOIN keywords USING (seq) WHERE {notes} AND {condition}"
     )
-    return tx.stream(f"{select} ORDER BY seq", values)
+    return tx.stream(f"{select} ORDER BY seq", [MINER, *values])
 
 
 def total_terms(tx: Transaction) -> int:

@@ -70,8 +70,8 @@ def _facts_named_in(call: Call, text: str, as_of: str | None) -> Mentioned:
         groups = {written: aliases.group(view.tx, entity) for written, entity in entities.items()}
         holders = [] if len(entities) == _MOST_ENTITIES else list(_holders(view.tx, text, entities))
         when = Selection(holding_at=moment.last if moment else call.clock.now)
-        is_before_it = re.search(rf"(?i)\b(?:before|prior to|until|till) (?:the )?{re.escape(written)}", text)
-        if moment and is_before_it and not as_of:
+        before_it = rf"(?i)\b(?:before|prior to|until|till) (?:the )?{re.escape(written)}"
+        if moment and not as_of and re.search(before_it, text):
             when = Selection(holding_at=moment.first - 1)
         elif not moment and _OF_THE_PAST.search(text):
             when = Selection(touching=(FAR_PAST, call.clock.now))

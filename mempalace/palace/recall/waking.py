@@ -15,7 +15,6 @@ from mempalace.palace import episodes
 from mempalace.palace.budget import Budget
 from mempalace.palace.drawers import diary, links
 from mempalace.palace.drawers.scopes import Filters
-from mempalace.palace.facts.claims import fact_id
 from mempalace.palace.facts.corrections import versions
 from mempalace.palace.facts.grounds import facts_in_scope
 from mempalace.palace.facts.staleness import stale_in
@@ -154,9 +153,14 @@ def _changed_facts(call: Call, filters: Filters) -> list[Item]:
     with call.palace.facts.read() as tx:
         since = _since(call, journal.last_instant(tx))
         changes = journal.changes(tx, Wanted(since), _CONSIDERED)
-        ids = [each.detail["fact_id"] for each in changes if "fact_id" in each.detail]
-        ids += [fact_id(each.fact) for each in facts.latest(tx, _CONSIDERED) if each.recorded >= since]
-        latest = facts_in_scope(call, filters.wing, [versions(tx, each)[-1] for each in dict.fromkeys(ids)])
+        ids = dict.fromkeys(each.detail["fact_id"] for each in changes if "fact_id" in each.detail)
+        changed = [versions(tx, each)[-1] for each in ids]
+        changed += [
+            each if each.replaced is None else facts.versions(tx, each.fact)[-1]
+            for each in facts.latest(tx, _CONSIDERED)
+            if each.recorded >= since
+        ]
+        latest = facts_in_scope(call, filters.wing, list(dict.fromkeys(changed)))
         told = (_in_its_place(tx, call, each) or each for each in latest if each.replaced is None or each.retraction)
         shown = facts_in_scope(call, filters.wing, list(dict.fromkeys(told)))[:_MOST_CHANGES]
     items = briefing.fact_items(call, shown)

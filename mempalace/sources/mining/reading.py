@@ -38,16 +38,19 @@ class Reading:
         with self._file.open() as stream:
             chunks = decoded_chunks(stream, "it")
             head = next(chunks, "")
-            device = config_owner(head, self._file.source)
-            for piece in pack(self._lines(head, chain([head], chunks))):
-                device = config_owner(piece.text, None) or device  # one file may hold several
+            lines = self._lines(head, chain([head], chunks))
+            is_config = self.kind == "configs"
+            device = config_owner(head, self._file.source) if is_config else ""
+            for piece in pack(lines):
+                if is_config:
+                    device = config_owner(piece.text, None) or device  # one file may hold several
                 yield {
                     "room": self._room_of(piece),
                     "content": piece.text,
                     "lines": piece.lines,
                     "occurred_at": piece.date or self._changed.isoformat(),
                     "is_files_date": not piece.date or self.kind in ("configs", "show-output"),
-                    "about": [device] if device and self.kind == "configs" else None,
+                    "about": [device] if device else None,
                 }
 
     def _lines(self, head: str, chunks: Iterator[str]) -> Iterator[Line]:
